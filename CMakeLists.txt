@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(cublas-lint VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(LLVM 22.1 REQUIRED CONFIG)
+find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_path(CUDA_INCLUDE_DIR cublas_v2.h REQUIRED HINTS /usr/local/cuda/include)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+include_directories(${PROJECT_SOURCE_DIR}/lib)
+
+add_library(UsesLLVM INTERFACE)
+target_include_directories(UsesLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(UsesLLVM INTERFACE LLVM)
+add_library(UsesClang INTERFACE)
+target_include_directories(UsesClang SYSTEM INTERFACE ${CLANG_INCLUDE_DIRS})
+target_link_libraries(UsesClang INTERFACE clang-cpp UsesLLVM)
+
+file(GLOB Components CONFIGURE_DEPENDS lib/*/CMakeLists.txt
+     tools/*/CMakeLists.txt test/CMakeLists.txt)
+foreach(Component ${Components})
+  cmake_path(GET Component PARENT_PATH Folder)
+  add_subdirectory(${Folder})
+endforeach()

@@ -1,0 +1,20 @@
+// A module as bytes, for the cache and for passing between processes. Only the
+// build that wrote the bytes can read them.
+#ifndef CUBLAS_LINT_FLOW_SERIALIZE_H
+#define CUBLAS_LINT_FLOW_SERIALIZE_H
+
+#include "Flow/IR.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+
+namespace cublas_lint::flow {
+
+std::string serialize(const Module &Code);
+llvm::Expected<Module> deserialize(llvm::StringRef Bytes);
+
+} // namespace cublas_lint::flow
+
+#endif
