@@ -1,0 +1,33 @@
+// A baseline lists the findings that a project has accepted for now. It knows
+// them by check, file, function and the text of their line, so lines may move.
+#ifndef CUBLAS_LINT_REPORT_BASELINE_H
+#define CUBLAS_LINT_REPORT_BASELINE_H
+
+#include "Report/Finding.h"
+#include "Report/Sources.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace cublas_lint::report {
+
+/// Writes atomically. Paths in it are relative to projectRoot() of its folder.
+llvm::Error writeBaseline(llvm::StringRef Path,
+                          llvm::ArrayRef<Finding> Findings, Sources &Code);
+
+/// Removes the findings that the baseline at Path lists, and returns how many.
+llvm::Expected<unsigned> removeInBaseline(llvm::StringRef Path,
+                                          std::vector<Finding> &Findings,
+                                          Sources &Code);
+
+/// For each finding, a hash that no other has and that outlives moved lines.
+std::vector<std::string> fingerprints(llvm::ArrayRef<Finding> Findings,
+                                      llvm::StringRef Root, Sources &Code);
+
+} // namespace cublas_lint::report
+
+#endif

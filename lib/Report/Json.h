@@ -1,0 +1,30 @@
+// Results as versioned JSON, described in docs/formats.md.
+#ifndef CUBLAS_LINT_REPORT_JSON_H
+#define CUBLAS_LINT_REPORT_JSON_H
+
+#include "Report/Finding.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
+
+namespace cublas_lint::report {
+
+llvm::json::Value toJSON(const Location &Where);
+llvm::json::Value toJSON(const Finding &Found);
+llvm::json::Value toJSON(const Results &All);
+
+/// The inverse of toJSON, except that bytes which are not UTF-8 were replaced.
+/// Refuses a newer version.
+llvm::Expected<Results> parseResults(llvm::StringRef Text);
+/// The error names Path.
+llvm::Expected<Results> readResults(llvm::StringRef Path);
+
+/// Parses an object whose "format" is Kind and whose "version" is at most
+/// Newest.
+llvm::Expected<llvm::json::Value>
+parseVersioned(llvm::StringRef Text, llvm::StringRef Kind, unsigned Newest);
+
+} // namespace cublas_lint::report
+
+#endif

@@ -1,0 +1,58 @@
+// Results in each output format. Paths and source text stay text in all.
+#ifndef CUBLAS_LINT_REPORT_PRINT_H
+#define CUBLAS_LINT_REPORT_PRINT_H
+
+#include "Report/Finding.h"
+#include "Report/Sources.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstdint>
+#include <string>
+
+namespace cublas_lint::report {
+
+enum class Format : std::uint8_t { Text, Json, Sarif, GitHub, GitLab };
+
+struct PrintOptions {
+  /// Paths under this folder are printed relative to it: the working directory
+  /// for text, projectRoot() for the CI formats. JSON keeps absolute paths.
+  std::string Root;
+  /// Text only: show the source line under each finding and note.
+  bool Excerpts = true;
+};
+
+/// Text is coloured if OS.colors_enabled(). It holds the findings alone, and
+/// goes with printGaps(); the other formats hold the gaps too.
+void print(const Results &All, Format Kind, const PrintOptions &Options,
+           Sources &Code, llvm::raw_ostream &OS);
+
+/// One line for each gap: "a.c:3:1: error: 'f' was not analysed: ...".
+void printGaps(llvm::ArrayRef<Gap> Gaps, const PrintOptions &Options,
+               llvm::raw_ostream &OS);
+
+/// What a run did besides finding things.
+struct Tally {
+  unsigned Files = 0;
+  unsigned Suppressed = 0;  ///< By NOLINT.
+  unsigned InBaseline = 0;  ///< By --baseline.
+  unsigned OutsideDiff = 0; ///< By --diff.
+  unsigned Fixed = 0;       ///< By --fix.
+};
+
+/// The count of findings by check, and a closing line.
+void printSummary(const Results &All, const Tally &Run, llvm::raw_ostream &OS);
+
+/// The text of --stats.
+void printStatistics(const Statistics &Stats, llvm::raw_ostream &OS);
+
+/// Text as one line of valid UTF-8, with control characters spelled out.
+std::string printable(llvm::StringRef Text);
+
+/// "'f' was not analysed: ...", the same in every format.
+std::string describe(const Gap &Lost);
+
+} // namespace cublas_lint::report
+
+#endif
