@@ -10,6 +10,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+option(BUILD_TESTING "Build the tests, which need GoogleTest" ON)
+
+include(GNUInstallDirs)
 find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
@@ -18,16 +21,22 @@ find_path(CUDA_INCLUDE_DIR cublas_v2.h REQUIRED HINTS /usr/local/cuda/include)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR}/lib)
 
+# For libraries whose users choose between the shared and the static LLVM.
+add_library(UsesLLVMHeaders INTERFACE)
+target_include_directories(UsesLLVMHeaders SYSTEM INTERFACE
+                           ${LLVM_INCLUDE_DIRS})
 add_library(UsesLLVM INTERFACE)
-target_include_directories(UsesLLVM SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(UsesLLVM INTERFACE LLVM)
+target_link_libraries(UsesLLVM INTERFACE LLVM UsesLLVMHeaders)
 add_library(UsesClang INTERFACE)
 target_include_directories(UsesClang SYSTEM INTERFACE ${CLANG_INCLUDE_DIRS})
 target_link_libraries(UsesClang INTERFACE clang-cpp UsesLLVM)
 
 file(GLOB Components CONFIGURE_DEPENDS lib/*/CMakeLists.txt
-     tools/*/CMakeLists.txt test/CMakeLists.txt)
+     tools/*/CMakeLists.txt)
 foreach(Component ${Components})
   cmake_path(GET Component PARENT_PATH Folder)
   add_subdirectory(${Folder})
 endforeach()
+if(BUILD_TESTING)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,79 @@
+"""The lit suite: `lit [-Dbuild=DIR] [-Dcuda_include=DIR] test/...`.
+
+A GPU machine needs only lit, FileCheck and a copy of the build folder.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+source = Path(__file__).resolve().parent
+build = Path(lit_config.params.get("build", source.parent / "build")).resolve()
+paths_file = build / "test" / "paths.json"
+paths = json.loads(paths_file.read_text()) if paths_file.exists() else {}
+paths.update(lit_config.params)
+cuda_include = Path(paths.get("cuda_include", "/usr/local/cuda/include"))
+
+config.name = "cublas-lint"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.test_source_root = str(source)
+config.test_exec_root = str(build / "test")
+config.suffixes = [".c", ".cpp", ".cu", ".test"]
+config.excludes = {"Inputs", "Support"} | {
+    unit.name for unit in source.rglob("*Test.cpp")
+}
+
+search_path = os.pathsep.join(
+    folder
+    for folder in (str(build / "bin"), paths.get("llvm_bin"), os.environ["PATH"])
+    if folder
+)
+config.environment.update(
+    PATH=search_path,
+    CUDA_PATH=str(cuda_include.parent),
+    XDG_CACHE_HOME=str(build / "test" / "cache"),
+    PYTHONDONTWRITEBYTECODE="1",
+    GIT_CONFIG_GLOBAL=os.devnull,
+    GIT_AUTHOR_NAME="test",
+    GIT_AUTHOR_EMAIL="test@example.invalid",
+    GIT_COMMITTER_NAME="test",
+    GIT_COMMITTER_EMAIL="test@example.invalid",
+)
+
+
+def has_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):
+        return False
+    listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, check=False)
+    return listing.stdout.startswith(b"GPU ")
+
+
+if has_gpu():
+    config.available_features.add("gpu")
+for program in ("nvcc", "bear", "make", "nvim", "pre-commit", "dpkg-deb"):
+    if shutil.which(program, path=search_path):
+        config.available_features.add(program)
+
+substitutions = {
+    "%check": [sys.executable, source / "Support" / "check.py"],
+    "%python": [sys.executable],
+    "%plugin": [build / "lib" / "cublas-tidy.so"],
+    "%shim": [build / "lib" / "libcublas-shim.so"],
+    "%cuda_include": [cuda_include],
+    "%cuda_path": [cuda_include.parent],
+    "%build": [build],
+    "%root": [source.parent],
+    "%cxx": [shutil.which(paths.get("cxx", "c++")) or "c++"],
+    "%cc": [shutil.which(paths.get("cc", "cc")) or "cc"],
+}
+for name, words in substitutions.items():
+    command = shlex.join(map(str, words))
+    if name == "%check":
+        command += " --plugin=%plugin --cuda-include=%cuda_include --work=%t.check"
+    config.substitutions.append((name + r"\b", command))
