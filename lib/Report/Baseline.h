@@ -15,7 +15,8 @@
 
 namespace cublas_lint::report {
 
-/// Writes atomically. Paths in it are relative to projectRoot() of its folder.
+/// Writes atomically. Paths in it are relative to the git work tree, or
+/// without one to its own folder.
 llvm::Error writeBaseline(llvm::StringRef Path,
                           llvm::ArrayRef<Finding> Findings, Sources &Code);
 

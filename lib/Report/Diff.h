@@ -4,6 +4,7 @@
 
 #include "Report/Finding.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -22,18 +23,23 @@ public:
   static Diff parse(llvm::StringRef Patch, llvm::StringRef Root);
 
   /// Whether the finding, its call or one of its notes is on a changed line,
-  /// or lines were deleted between them.
+  /// or code was deleted or commented out between or next to them.
   bool touches(const Finding &Found) const;
 
   /// Removes the findings that it does not touch, and returns how many.
   unsigned removeUntouched(std::vector<Finding> &Findings) const;
 
 private:
-  /// Lines [First, First + Count) of the new file. With a Count of 0, lines
-  /// were deleted after First.
+  /// Lines [First, First + Count) of the new file.
   struct Hunk {
     unsigned First = 0, Count = 0;
+    bool RemovesCode = false, AddsCode = false;
+
+    bool touches(unsigned From, unsigned To) const;
+    bool deletesAround(unsigned From, unsigned To) const;
   };
+  llvm::ArrayRef<Hunk> hunks(llvm::StringRef File) const;
+
   llvm::StringMap<std::vector<Hunk>> Hunks;
 };
 

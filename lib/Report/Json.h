@@ -14,6 +14,9 @@ llvm::json::Value toJSON(const Location &Where);
 llvm::json::Value toJSON(const Finding &Found);
 llvm::json::Value toJSON(const Results &All);
 
+/// Text as a JSON string, which must be UTF-8.
+llvm::json::Value jsonString(llvm::StringRef Text);
+
 /// The inverse of toJSON, except that bytes which are not UTF-8 were replaced.
 /// Refuses a newer version.
 llvm::Expected<Results> parseResults(llvm::StringRef Text);

@@ -26,6 +26,8 @@ public:
   /// The line of Where without its end; empty if there is no such line.
   llvm::StringRef line(const Location &Where);
   std::optional<size_t> offset(const Location &Where);
+  /// The column of Where in code points, as editors and CI services count.
+  unsigned characterColumn(const Location &Where);
   /// Offset must lie in File, or at its end.
   Location location(llvm::StringRef File, size_t Offset);
 
@@ -43,6 +45,12 @@ private:
 
 /// File relative to Root if it lies under it, and otherwise unchanged.
 std::string relativePath(llvm::StringRef File, llvm::StringRef Root);
+
+/// Path, absolute and with its symbolic links resolved if it exists.
+std::string realPath(llvm::StringRef Path);
+
+/// The top of the git work tree around Folder.
+std::optional<std::string> workTree(llvm::StringRef Folder);
 
 /// The top of the git work tree around Folder, or Folder if there is none.
 std::string projectRoot(llvm::StringRef Folder);

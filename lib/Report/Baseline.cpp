@@ -1,0 +1,125 @@
+#include "Report/Baseline.h"
+
+#include "Report/Json.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace cublas_lint::report {
+namespace {
+
+constexpr StringLiteral FormatName = "cublas-lint-baseline";
+constexpr unsigned FormatVersion = 1;
+
+/// A finding without its place in the file.
+struct Entry {
+  std::string File, Function, Check, Code;
+
+  auto operator<=>(const Entry &) const = default;
+
+  /// Equal for lines that differ in spacing or in a trailing comment.
+  std::string key() const {
+    std::string Tokens = StringRef(Code).split("//").first.str();
+    std::erase_if(Tokens, isSpace);
+    return join_items('\0', File, Function, Check, Tokens);
+  }
+};
+
+json::Value toJSON(const Entry &Item) {
+  return json::Object{{"file", Item.File},
+                      {"function", Item.Function},
+                      {"check", Item.Check},
+                      {"code", Item.Code}};
+}
+
+bool fromJSON(const json::Value &Value, Entry &Item, json::Path Where) {
+  json::ObjectMapper Fields(Value, Where);
+  return Fields && Fields.map("file", Item.File) &&
+         Fields.map("function", Item.Function) &&
+         Fields.map("check", Item.Check) && Fields.map("code", Item.Code);
+}
+
+Entry entryFor(const Finding &Found, StringRef Root, Sources &Code) {
+  auto Stored = [](StringRef Text) {
+    return jsonString(Text).getAsString()->str();
+  };
+  return {Stored(relativePath(Found.Where.File, Root)), Stored(Found.Function),
+          Found.Check, Stored(Code.line(Found.Where).trim())};
+}
+
+/// A baseline kept outside the project, as CI may keep it, still fits another
+/// checkout.
+std::string rootFor(StringRef Baseline, StringRef File) {
+  std::string Folder = sys::path::parent_path(realPath(Baseline)).str();
+  std::optional<std::string> Tree = workTree(Folder);
+  if (Tree && !sys::path::is_absolute(relativePath(File, *Tree)))
+    return *Tree;
+  return workTree(sys::path::parent_path(File)).value_or(Folder);
+}
+
+Expected<std::vector<Entry>> readEntries(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return errorCodeToError(Buffer.getError());
+  Expected<json::Value> Document =
+      parseVersioned((*Buffer)->getBuffer(), FormatName, FormatVersion);
+  if (!Document)
+    return Document.takeError();
+  std::vector<Entry> Entries;
+  json::Path::Root Root;
+  if (!json::ObjectMapper(*Document, Root).map("findings", Entries))
+    return Root.getError();
+  return Entries;
+}
+
+} // namespace
+
+Error writeBaseline(StringRef Path, ArrayRef<Finding> Findings, Sources &Code) {
+  std::vector<Entry> Entries;
+  for (const Finding &Found : Findings)
+    Entries.push_back(entryFor(Found, rootFor(Path, Found.Where.File), Code));
+  sort(Entries);
+  return writeToOutput(Path, [&](raw_ostream &OS) {
+    json::OStream(OS, /*IndentSize=*/2)
+        .value(json::Object{{"format", FormatName},
+                            {"version", FormatVersion},
+                            {"findings", Entries}});
+    OS << '\n';
+    return Error::success();
+  });
+}
+
+Expected<unsigned> removeInBaseline(StringRef Path,
+                                    std::vector<Finding> &Findings,
+                                    Sources &Code) {
+  Expected<std::vector<Entry>> Entries = readEntries(Path);
+  if (!Entries)
+    return createFileError(Path, Entries.takeError());
+  // An entry excuses one finding, so a pasted copy of an old fault is new.
+  std::map<std::string, int> Allowed;
+  for (const Entry &Item : *Entries)
+    ++Allowed[Item.key()];
+  return std::erase_if(Findings, [&](const Finding &Found) {
+    std::string Root = rootFor(Path, Found.Where.File);
+    return Allowed[entryFor(Found, Root, Code).key()]-- > 0;
+  });
+}
+
+std::vector<std::string> fingerprints(ArrayRef<Finding> Findings,
+                                      StringRef Root, Sources &Code) {
+  std::map<std::string, unsigned> Seen;
+  std::vector<std::string> Hashes;
+  for (const Finding &Found : Findings) {
+    std::string Key = entryFor(Found, Root, Code).key();
+    Key += '\0' + std::to_string(++Seen[Key]);
+    Hashes.emplace_back(MD5::hash(arrayRefFromStringRef(Key)).digest());
+  }
+  return Hashes;
+}
+
+} // namespace cublas_lint::report

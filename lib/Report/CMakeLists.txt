@@ -1,0 +1,26 @@
+file(GLOB Pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/checks/*.md)
+list(FILTER Pages EXCLUDE REGEX "/README\\.md$")
+add_custom_command(
+  OUTPUT CheckDocs.inc
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/embed_docs.py
+          CheckDocs.inc ${Pages}
+  DEPENDS embed_docs.py ${Pages}
+  VERBATIM)
+
+add_library(
+  LintReport STATIC
+  Baseline.cpp
+  CheckDocs.cpp
+  CheckDocs.inc
+  Diff.cpp
+  Fixes.cpp
+  Json.cpp
+  Print.cpp
+  Sarif.cpp
+  Sources.cpp
+  Suppression.cpp
+  Text.cpp)
+target_include_directories(LintReport PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(LintReport
+                           PRIVATE CUBLAS_LINT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(LintReport PUBLIC UsesLLVMHeaders)

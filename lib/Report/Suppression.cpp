@@ -1,0 +1,139 @@
+#include "Report/Suppression.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace cublas_lint::report {
+namespace {
+
+/// In clang-tidy's globs only '*' is special.
+bool matches(StringRef Glob, StringRef Name) {
+  auto [Head, Rest] = Glob.split('*');
+  if (!Name.consume_front(Head))
+    return false;
+  if (Head.size() == Glob.size())
+    return Name.empty();
+  while (Rest.contains('*')) {
+    std::tie(Head, Rest) = Rest.split('*');
+    size_t Found = Name.find(Head);
+    if (Found == StringRef::npos)
+      return false;
+    Name = Name.drop_front(Found + Head.size());
+  }
+  return Name.ends_with(Rest);
+}
+
+struct Directive {
+  Location Where;
+  /// Nothing stands for every check.
+  std::optional<SmallVector<StringRef, 2>> Globs;
+  /// It covers [From, To).
+  Location From, To;
+  bool IsUnclosed = false;
+
+  bool spans(const Finding &Found) const {
+    return From <= Found.Where && Found.Where < To;
+  }
+  bool names(const Finding &Found) const {
+    return !Globs || any_of(*Globs, [&](StringRef Glob) {
+      return matches(Glob, Found.Check);
+    });
+  }
+};
+
+std::optional<SmallVector<StringRef, 2>> parseGlobs(StringRef Text) {
+  if (!Text.consume_front("("))
+    return std::nullopt;
+  size_t End = Text.find_first_of(")\n");
+  if (Text.substr(End, 1) != ")")
+    return std::nullopt;
+  SmallVector<StringRef, 2> Globs;
+  for (StringRef Glob : split(Text.take_front(End), ','))
+    Globs.push_back(Glob.trim());
+  return Globs;
+}
+
+std::vector<Directive> parseDirectives(StringRef File, Sources &Code) {
+  StringRef Text = Code.text(File).value_or("");
+  std::vector<Directive> Directives;
+  std::vector<size_t> OpenBlocks;
+  for (size_t At = Text.find("NOLINT"); At != StringRef::npos;
+       At = Text.find("NOLINT", At)) {
+    StringRef Word = Text.drop_front(At).take_while(isAlpha);
+    Directive Next{Code.location(File, At)};
+    At += Word.size();
+    Next.Globs = parseGlobs(Text.drop_front(At));
+    if (Word == "NOLINT" || Word == "NOLINTNEXTLINE") {
+      unsigned Line = Next.Where.Line + (Word == "NOLINT" ? 0 : 1);
+      Next.From = {File.str(), Line, 0};
+      Next.To = {File.str(), Line + 1, 0};
+      Directives.push_back(Next);
+    } else if (Word == "NOLINTBEGIN") {
+      Next.From = Next.To = Next.Where;
+      Next.IsUnclosed = true;
+      OpenBlocks.push_back(Directives.size());
+      Directives.push_back(Next);
+    } else if (Word == "NOLINTEND" && !OpenBlocks.empty() &&
+               Directives[OpenBlocks.back()].Globs == Next.Globs) {
+      Directives[OpenBlocks.back()].To = Next.Where;
+      Directives[OpenBlocks.back()].IsUnclosed = false;
+      OpenBlocks.pop_back();
+    }
+  }
+  return Directives;
+}
+
+} // namespace
+
+unsigned removeSuppressed(std::vector<Finding> &Findings, Sources &Code) {
+  std::map<std::string, std::vector<Directive>> ByFile;
+  auto DirectivesFor = [&](const Finding &Found) -> ArrayRef<Directive> {
+    auto [Entry, IsNew] = ByFile.try_emplace(Found.Where.File);
+    if (IsNew)
+      Entry->second = parseDirectives(Found.Where.File, Code);
+    return Entry->second;
+  };
+  unsigned Removed = std::erase_if(Findings, [&](const Finding &Found) {
+    return any_of(DirectivesFor(Found), [&](const Directive &Comment) {
+      return Comment.spans(Found) && Comment.names(Found);
+    });
+  });
+  for (Finding &Found : Findings)
+    for (const Directive &Comment : DirectivesFor(Found))
+      if (Comment.IsUnclosed && Comment.Where < Found.Where &&
+          Comment.names(Found))
+        Found.Notes.push_back({Comment.Where, "this NOLINTBEGIN has no effect "
+                                              "without a matching NOLINTEND"});
+  return Removed;
+}
+
+std::vector<Finding>
+unusedSuppressions(ArrayRef<std::string> Files, ArrayRef<Finding> Findings,
+                   function_ref<bool(StringRef File, StringRef Glob)> Ran,
+                   Sources &Code) {
+  std::vector<Finding> Unused;
+  for (const std::string &File : Files)
+    for (const Directive &Comment : parseDirectives(File, Code)) {
+      if (!Comment.Globs || Comment.IsUnclosed)
+        continue;
+      for (StringRef Glob : *Comment.Globs) {
+        auto IsCovered = [&](const Finding &Found) {
+          return Comment.spans(Found) && matches(Glob, Found.Check);
+        };
+        if (Glob.starts_with("cublas-") && none_of(Findings, IsCovered) &&
+            Ran(File, Glob))
+          Unused.push_back(
+              {Comment.Where, UnusedNolintCheck.str(),
+               "this NOLINT for '" + Glob.str() + "' suppresses nothing"});
+      }
+    }
+  sort(Unused);
+  Unused.erase(llvm::unique(Unused), Unused.end());
+  return Unused;
+}
+
+} // namespace cublas_lint::report
