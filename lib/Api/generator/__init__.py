@@ -1,0 +1,1 @@
+"""Compiles the API table into C++. docs/api-table.md describes its language."""
