@@ -144,6 +144,7 @@ enum class Fault : uint8_t {
   Ignored,    ///< cuBLAS returns success and does nothing.
   Misaligned, ///< A size, not an address, lacks the multiple it needs.
   TypeMismatch,
+  Undefined, ///< cuBLAS returns success, and a wrong or unpredictable result.
 };
 
 /// Enum and Letter parameters need no constraint to be limited to their values.

@@ -14,6 +14,7 @@ FAULTS = {
     "require-silently": "Ignored",
     "require-multiple": "Misaligned",
     "require-type": "TypeMismatch",
+    "require-unchecked": "Undefined",
 }
 ATTRIBUTE_NOUNS = {
     "ROWS": "row count",
