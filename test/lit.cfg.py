@@ -29,11 +29,12 @@ config.excludes = {"Inputs", "Support"} | {
     unit.name for unit in source.rglob("*Test.cpp")
 }
 
-search_path = os.pathsep.join(
-    folder
-    for folder in (str(build / "bin"), paths.get("llvm_bin"), os.environ["PATH"])
-    if folder
-)
+folders = [build / "bin"]
+if llvm_bin := paths.get("llvm_bin"):
+    # conda-forge keeps FileCheck and its like in libexec.
+    folders += [llvm_bin, Path(llvm_bin).parent / "libexec" / "llvm"]
+folders += [os.environ["PATH"], paths.get("clients")]
+search_path = os.pathsep.join(str(folder) for folder in folders if folder)
 config.environment.update(
     PATH=search_path,
     CUDA_PATH=str(cuda_include.parent),
@@ -56,9 +57,15 @@ def has_gpu() -> bool:
 
 if has_gpu():
     config.available_features.add("gpu")
-for program in ("nvcc", "bear", "make", "nvim", "pre-commit", "dpkg-deb"):
+for program in (
+    *("nvcc", "bear", "make", "dpkg-deb", "cublas-clangd"),
+    *("nvim", "pre-commit", "act", "check-jsonschema"),
+):
     if shutil.which(program, path=search_path):
         config.available_features.add(program)
+# -Dslow adds the tests that build the project again.
+if "slow" in paths:
+    config.available_features.add("slow")
 
 substitutions = {
     "%check": [sys.executable, source / "Support" / "check.py"],
@@ -72,6 +79,10 @@ substitutions = {
     "%cxx": [shutil.which(paths.get("cxx", "c++")) or "c++"],
     "%cc": [shutil.which(paths.get("cc", "cc")) or "cc"],
 }
+for feature, name in (("cuda12", "cuda12_include"), ("sarif-schema", "sarif_schema")):
+    if name in paths:
+        config.available_features.add(feature)
+        substitutions[f"%{name}"] = [paths[name]]
 for name, words in substitutions.items():
     command = shlex.join(map(str, words))
     if name == "%check":
