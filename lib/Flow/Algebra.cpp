@@ -20,36 +20,55 @@ std::optional<int64_t> fold(Opcode Op, int64_t A, int64_t B) {
   const bool Divisible = B != 0 && (A != INT64_MIN || B != -1);
   const bool Shiftable = B >= 0 && B < 63;
   switch (Op) {
-  case Opcode::Add: return llvm::checkedAdd(A, B);
-  case Opcode::Sub: return llvm::checkedSub(A, B);
-  case Opcode::Mul: return llvm::checkedMul(A, B);
-  case Opcode::Div: return Divisible ? std::optional(A / B) : std::nullopt;
-  case Opcode::Rem: return Divisible ? std::optional(A % B) : std::nullopt;
-  case Opcode::Shl: return Shiftable ? llvm::checkedMul(A, int64_t{1} << B) : std::nullopt;
-  case Opcode::Shr: return Shiftable ? std::optional(A >> B) : std::nullopt;
-  case Opcode::And: return A & B;
-  case Opcode::Or: return A | B;
-  case Opcode::Xor: return A ^ B;
-  case Opcode::Min: return std::min(A, B);
-  case Opcode::Max: return std::max(A, B);
-  case Opcode::Equal: return A == B;
-  case Opcode::NotEqual: return A != B;
-  case Opcode::Less: return A < B;
-  case Opcode::LessEqual: return A <= B;
-  default: return std::nullopt;
+  case Opcode::Add:
+    return llvm::checkedAdd(A, B);
+  case Opcode::Sub:
+    return llvm::checkedSub(A, B);
+  case Opcode::Mul:
+    return llvm::checkedMul(A, B);
+  case Opcode::Div:
+    return Divisible ? std::optional(A / B) : std::nullopt;
+  case Opcode::Rem:
+    return Divisible ? std::optional(A % B) : std::nullopt;
+  case Opcode::Shl:
+    return Shiftable ? llvm::checkedMul(A, int64_t{1} << B) : std::nullopt;
+  case Opcode::Shr:
+    return Shiftable ? std::optional(A >> B) : std::nullopt;
+  case Opcode::And:
+    return A & B;
+  case Opcode::Or:
+    return A | B;
+  case Opcode::Xor:
+    return A ^ B;
+  case Opcode::Min:
+    return std::min(A, B);
+  case Opcode::Max:
+    return std::max(A, B);
+  case Opcode::Equal:
+    return A == B;
+  case Opcode::NotEqual:
+    return A != B;
+  case Opcode::Less:
+    return A < B;
+  case Opcode::LessEqual:
+    return A <= B;
+  default:
+    return std::nullopt;
   }
 }
 
 Algebra::Algebra() : Symbols(1), Lists(1), Depths(1) {}
 
 Polynomial Algebra::fresh(SymbolKind Kind, llvm::StringRef Name) {
-  Symbols.push_back({.Kind = Kind, .IsBlurred = Kind == SymbolKind::Blurred, .Name = Name});
+  Symbols.push_back(
+      {.Kind = Kind, .IsBlurred = Kind == SymbolKind::Blurred, .Name = Name});
   Depths.push_back(0);
   return of(Symbols.size() - 1);
 }
 
 Symbol Algebra::asSymbol(Polynomial P) {
-  return P.Constant == 0 && (P.Terms & SingleSymbol) ? P.Terms & ~SingleSymbol : 0;
+  return P.Constant == 0 && (P.Terms & SingleSymbol) ? P.Terms & ~SingleSymbol
+                                                     : 0;
 }
 
 TermList Algebra::terms(Polynomial P) const {
@@ -64,13 +83,16 @@ std::optional<Polynomial> Algebra::intern(int64_t Constant, TermList Terms) {
   for (const Term &Next : Terms) {
     if (Sum.empty() || Sum.back().Factors != Next.Factors)
       Sum.push_back(Next);
-    else if (llvm::AddOverflow(Sum.back().Coefficient, Next.Coefficient, Sum.back().Coefficient))
+    else if (llvm::AddOverflow(Sum.back().Coefficient, Next.Coefficient,
+                               Sum.back().Coefficient))
       return std::nullopt;
   }
   llvm::erase_if(Sum, [](const Term &T) { return T.Coefficient == 0; });
   if (Sum.empty())
     return Polynomial{Constant};
-  if (Sum.size() > MaxTerms || llvm::any_of(Sum, [](const Term &T) { return T.Coefficient == INT64_MIN; }))
+  if (Sum.size() > MaxTerms || llvm::any_of(Sum, [](const Term &T) {
+        return T.Coefficient == INT64_MIN;
+      }))
     return std::nullopt;
   if (Sum.size() == 1 && Sum[0].Coefficient == 1 && Sum[0].Factors[1] == 0)
     return Polynomial{Constant, Sum[0].Factors[0] | SingleSymbol};
@@ -81,12 +103,14 @@ std::optional<Polynomial> Algebra::intern(int64_t Constant, TermList Terms) {
 }
 
 Polynomial Algebra::add(Polynomial A, Polynomial B) {
-  if (const std::optional<int64_t> Constant = llvm::checkedAdd(A.Constant, B.Constant)) {
+  if (const std::optional<int64_t> Constant =
+          llvm::checkedAdd(A.Constant, B.Constant)) {
     if (A.isConstant() || B.isConstant())
       return {*Constant, A.Terms | B.Terms};
     TermList Both = terms(A);
     Both.append(terms(B));
-    if (const std::optional<Polynomial> Sum = intern(*Constant, std::move(Both)))
+    if (const std::optional<Polynomial> Sum =
+            intern(*Constant, std::move(Both)))
       return *Sum;
   }
   return opaque(Opcode::Add, A, B);
@@ -97,14 +121,16 @@ static std::optional<Term> multiply(const Term &A, const Term &B) {
   if (A.factors().size() + B.factors().size() > MaxDegree ||
       llvm::MulOverflow(A.Coefficient, B.Coefficient, Product.Coefficient))
     return std::nullopt;
-  std::ranges::merge(A.factors(), B.factors(), Product.Factors.begin(), std::greater());
+  std::ranges::merge(A.factors(), B.factors(), Product.Factors.begin(),
+                     std::greater());
   return Product;
 }
 
 Polynomial Algebra::mul(Polynomial A, Polynomial B) {
   if (A.is(1) || B.is(1))
     return A.is(1) ? B : A;
-  const std::optional<int64_t> Constant = llvm::checkedMul(A.Constant, B.Constant);
+  const std::optional<int64_t> Constant =
+      llvm::checkedMul(A.Constant, B.Constant);
   if (!Constant)
     return opaque(Opcode::Mul, A, B);
   if (A.isConstant() && B.isConstant())
@@ -122,7 +148,8 @@ Polynomial Algebra::mul(Polynomial A, Polynomial B) {
       if (Product->Factors[0])
         Products.push_back(*Product);
     }
-  const std::optional<Polynomial> Result = intern(*Constant, std::move(Products));
+  const std::optional<Polynomial> Result =
+      intern(*Constant, std::move(Products));
   return Result ? *Result : opaque(Opcode::Mul, A, B);
 }
 
@@ -133,7 +160,8 @@ int64_t Algebra::stride(Polynomial P) const {
   return Divisor;
 }
 
-std::optional<Polynomial> Algebra::divideExactly(Polynomial P, int64_t Divisor) {
+std::optional<Polynomial> Algebra::divideExactly(Polynomial P,
+                                                 int64_t Divisor) {
   if (fold(Opcode::Rem, P.Constant, Divisor) != 0 || stride(P) % Divisor != 0)
     return std::nullopt;
   TermList Terms = terms(P);
@@ -142,13 +170,17 @@ std::optional<Polynomial> Algebra::divideExactly(Polynomial P, int64_t Divisor) 
   return intern(P.Constant / Divisor, std::move(Terms));
 }
 
-std::optional<Polynomial> Algebra::simplify(Opcode Op, Polynomial A, Polynomial B) {
-  const std::optional<int64_t> Power = B.isConstant() ? fold(Opcode::Shl, 1, B.Constant) : std::nullopt;
+std::optional<Polynomial> Algebra::simplify(Opcode Op, Polynomial A,
+                                            Polynomial B) {
+  const std::optional<int64_t> Power =
+      B.isConstant() ? fold(Opcode::Shl, 1, B.Constant) : std::nullopt;
   switch (Op) {
   case Opcode::Div:
     return B.isConstant() ? divideExactly(A, B.Constant) : std::nullopt;
   case Opcode::Rem:
-    return B.isConstant() && divideExactly(A, B.Constant) ? std::optional(Polynomial{}) : std::nullopt;
+    return B.isConstant() && divideExactly(A, B.Constant)
+               ? std::optional(Polynomial{})
+               : std::nullopt;
   case Opcode::Shl:
     return Power ? std::optional(mul(A, {*Power})) : std::nullopt;
   case Opcode::Shr:
@@ -168,15 +200,19 @@ Polynomial Algebra::apply(Opcode Op, Polynomial A, Polynomial B) {
     return Result ? Polynomial{*Result} : opaque(Op, A, B);
   }
   switch (Op) {
-  case Opcode::Add: return add(A, B);
-  case Opcode::Sub: return sub(A, B);
-  case Opcode::Mul: return mul(A, B);
+  case Opcode::Add:
+    return add(A, B);
+  case Opcode::Sub:
+    return sub(A, B);
+  case Opcode::Mul:
+    return mul(A, B);
   case Opcode::Equal:
   case Opcode::NotEqual:
   case Opcode::Less:
   case Opcode::LessEqual: {
     const Polynomial Difference = sub(A, B);
-    return Difference.isConstant() ? apply(Op, Difference, {}) : derive(Op, Difference, {}, false);
+    return Difference.isConstant() ? apply(Op, Difference, {})
+                                   : derive(Op, Difference, {}, false);
   }
   default:
     const std::optional<Polynomial> Simple = simplify(Op, A, B);
@@ -188,8 +224,10 @@ Polynomial Algebra::opaque(Opcode Op, Polynomial A, Polynomial B) {
   return derive(Op, A, B, true);
 }
 
-Polynomial Algebra::derive(Opcode Op, Polynomial A, Polynomial B, bool IsOpaque) {
-  const auto [Entry, IsNew] = Derived.try_emplace({Op, IsOpaque, A, B}, nextSymbol());
+Polynomial Algebra::derive(Opcode Op, Polynomial A, Polynomial B,
+                           bool IsOpaque) {
+  const auto [Entry, IsNew] =
+      Derived.try_emplace({Op, IsOpaque, A, B}, nextSymbol());
   if (!IsNew)
     return of(Entry->second);
   unsigned Depth = 1;
@@ -198,8 +236,12 @@ Polynomial Algebra::derive(Opcode Op, Polynomial A, Polynomial B, bool IsOpaque)
       for (const Symbol S : T.factors())
         Depth = std::max(Depth, Depths[S] + 1U);
   IsOpaque |= Depth > MaxDerivationDepth;
-  Symbols.push_back({.Kind = SymbolKind::Derived, .Op = Op, .IsBlurred = isBlurred(A) || isBlurred(B),
-                     .IsOpaque = IsOpaque, .A = A, .B = B});
+  Symbols.push_back({.Kind = SymbolKind::Derived,
+                     .Op = Op,
+                     .IsBlurred = isBlurred(A) || isBlurred(B),
+                     .IsOpaque = IsOpaque,
+                     .A = A,
+                     .B = B});
   Depths.push_back(IsOpaque ? 0 : Depth);
   return of(Entry->second);
 }
@@ -208,7 +250,9 @@ static bool isTransparent(const SymbolInfo &Info) {
   return Info.Kind == SymbolKind::Derived && !Info.IsOpaque;
 }
 
-Polynomial Algebra::substitute(Polynomial P, llvm::function_ref<std::optional<Polynomial>(Symbol)> Replacement) {
+Polynomial Algebra::substitute(
+    Polynomial P,
+    llvm::function_ref<std::optional<Polynomial>(Symbol)> Replacement) {
   if (!mentions(P, [&](Symbol S) { return Replacement(S).has_value(); }))
     return P;
   Polynomial Sum{P.Constant};
@@ -218,7 +262,8 @@ Polynomial Algebra::substitute(Polynomial P, llvm::function_ref<std::optional<Po
       const SymbolInfo &Info = info(S);
       std::optional<Polynomial> Factor = Replacement(S);
       if (!Factor && isTransparent(Info))
-        Factor = apply(Info.Op, substitute(Info.A, Replacement), substitute(Info.B, Replacement));
+        Factor = apply(Info.Op, substitute(Info.A, Replacement),
+                       substitute(Info.B, Replacement));
       Product = mul(Product, Factor.value_or(of(S)));
     }
     Sum = add(Sum, Product);
@@ -227,14 +272,18 @@ Polynomial Algebra::substitute(Polynomial P, llvm::function_ref<std::optional<Po
 }
 
 Polynomial Algebra::substitute(Polynomial P, Symbol S, Polynomial With) {
-  return substitute(P, [&](Symbol Each) { return Each == S ? std::optional(With) : std::nullopt; });
+  return substitute(P, [&](Symbol Each) {
+    return Each == S ? std::optional(With) : std::nullopt;
+  });
 }
 
-bool Algebra::mentions(Polynomial P, llvm::function_ref<bool(Symbol)> Matches) const {
+bool Algebra::mentions(Polynomial P,
+                       llvm::function_ref<bool(Symbol)> Matches) const {
   for (const Term &T : terms(P))
     for (const Symbol S : T.factors()) {
       const SymbolInfo &Info = info(S);
-      if (Matches(S) || (isTransparent(Info) && (mentions(Info.A, Matches) || mentions(Info.B, Matches))))
+      if (Matches(S) || (isTransparent(Info) && (mentions(Info.A, Matches) ||
+                                                 mentions(Info.B, Matches))))
         return true;
     }
   return false;
@@ -250,11 +299,14 @@ void Algebra::leaves(Polynomial P, llvm::SmallVectorImpl<Symbol> &Found) const {
 
 bool Algebra::isBlurred(Polynomial P) const {
   return llvm::any_of(terms(P), [&](const Term &T) {
-    return llvm::any_of(T.factors(), [&](Symbol S) { return info(S).IsBlurred; });
+    return llvm::any_of(T.factors(),
+                        [&](Symbol S) { return info(S).IsBlurred; });
   });
 }
 
-std::optional<int64_t> Algebra::evaluate(Polynomial P, const llvm::DenseMap<Symbol, int64_t> &Values) const {
+std::optional<int64_t>
+Algebra::evaluate(Polynomial P,
+                  const llvm::DenseMap<Symbol, int64_t> &Values) const {
   int64_t Sum = P.Constant;
   for (const Term &T : terms(P)) {
     int64_t Product = T.Coefficient;
@@ -285,10 +337,14 @@ std::string Algebra::printSymbol(Symbol S) const {
   if (!isTransparent(Info))
     return "?";
   switch (Info.Op) {
-  case Opcode::Div: return "((" + print(Info.A) + ")/(" + print(Info.B) + "))";
-  case Opcode::Min: return "min(" + print(Info.A) + ", " + print(Info.B) + ")";
-  case Opcode::Max: return "max(" + print(Info.A) + ", " + print(Info.B) + ")";
-  default: return "?";
+  case Opcode::Div:
+    return "((" + print(Info.A) + ")/(" + print(Info.B) + "))";
+  case Opcode::Min:
+    return "min(" + print(Info.A) + ", " + print(Info.B) + ")";
+  case Opcode::Max:
+    return "max(" + print(Info.A) + ", " + print(Info.B) + ")";
+  default:
+    return "?";
   }
 }
 
@@ -296,7 +352,10 @@ std::string Algebra::print(Polynomial P) const {
   TermList Terms = terms(P);
   if (P.Constant != 0 || Terms.empty())
     Terms.push_back({{}, P.Constant});
-  std::ranges::stable_partition(Terms, [](const Term &T) { return T.Coefficient > 0; });
+  llvm::sort(Terms, [](const Term &A, const Term &B) {
+    return std::tuple(A.Coefficient < 0, A.factors().empty(), A.Factors) <
+           std::tuple(B.Coefficient < 0, B.factors().empty(), B.Factors);
+  });
   std::string Text;
   for (const Term &T : Terms) {
     if (T.Coefficient < 0)
@@ -304,7 +363,8 @@ std::string Algebra::print(Polynomial P) const {
     else if (!Text.empty())
       Text += " + ";
     const uint64_t Size = llvm::AbsoluteValue(T.Coefficient);
-    std::string Product = Size != 1 || T.factors().empty() ? std::to_string(Size) : "";
+    std::string Product =
+        Size != 1 || T.factors().empty() ? std::to_string(Size) : "";
     for (const Symbol S : llvm::reverse(T.factors()))
       Product += (Product.empty() ? "" : "*") + printSymbol(S);
     Text += Product;

@@ -10,7 +10,9 @@ namespace cublas_lint::flow {
 enum class Truth : uint8_t { No, Yes, Maybe };
 
 inline Truth truth(bool Holds) { return Holds ? Truth::Yes : Truth::No; }
-inline Truth operator!(Truth T) { return T == Truth::Maybe ? T : truth(T == Truth::No); }
+inline Truth operator!(Truth T) {
+  return T == Truth::Maybe ? T : truth(T == Truth::No);
+}
 
 struct Range {
   int64_t Low = INT64_MIN, High = INT64_MAX; ///< The extremes mean unbounded.
@@ -43,7 +45,8 @@ public:
   void forget(const Algebra &Math, llvm::function_ref<bool(Symbol)> Matches);
 
   llvm::ArrayRef<Bound> bounds() const { return Bounds; }
-  /// An equation was dropped, so values that satisfy bounds() may be impossible.
+  /// An equation was dropped, so values that satisfy bounds() may be
+  /// impossible.
   bool isIncomplete() const { return IsIncomplete; }
 
 private:

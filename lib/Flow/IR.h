@@ -76,7 +76,7 @@ enum class Origin : uint8_t {
 enum class Opcode : uint8_t {
   Declare, ///< Dest is a variable that has no value yet.
   Move,    ///< The declared Dest = A.
-  Mark,    ///< Dest = A, with the Origin Immediate.
+  Mark,    ///< Dest = A, with the Origin Immediate unless that is None.
   Convert, ///< Dest = A as Ty. Immediate is 1 if A is floating-point.
   Add,
   Sub,
@@ -108,7 +108,8 @@ enum class Opcode : uint8_t {
   Discard,     ///< A is cast to void.
   AsCudaError, ///< A is used as a cudaError_t; Immediate is 1 if it is typed as
                ///< a cuBLAS status.
-  Call,        ///< Dest = call Index. Target is where an exception goes.
+  Call,        ///< Dest = call Index, with Immediate registers in use. Target
+               ///< is where an exception goes.
   Label,       ///< Immediate registers are in use. A loop's head has its last
                ///< instruction as Target.
   Jump,
@@ -136,6 +137,8 @@ struct Argument {
   Type Ty;
   /// For the address of a T*, as cudaMalloc takes it: T.
   api::DataType InnerElement = api::Untyped;
+  /// The size of the one object that a reference, or `&x.field`, points to.
+  int64_t ObjectBytes = None;
   bool IsReadOnly = false;  ///< The callee sees a pointer to const.
   bool IsByValue = false;   ///< The address of the callee's own copy.
   bool IsCharacter = false; ///< Has type char before conversions.
@@ -243,7 +246,10 @@ namespace intrinsic {
 inline constexpr const char *Allocate = "<allocate>";
 /// (memory, bytes): the same memory, with a new size.
 inline constexpr const char *Resize = "<resize>";
-/// (memory, value, element bytes): every element becomes the value.
+/// (memory): it is freed.
+inline constexpr const char *Release = "<release>";
+/// (memory, value, element bytes): every element from there on becomes the
+/// value.
 inline constexpr const char *Fill = "<fill>";
 /// (destination, source, bytes), on whichever sides they are.
 inline constexpr const char *Copy = "<copy>";

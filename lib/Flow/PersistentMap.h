@@ -37,7 +37,8 @@ public:
 
   /// Calls Visit(Key, Mine, Theirs) where the maps may differ, with null for a
   /// missing item, until it returns false.
-  template <class Visitor> bool differences(const PersistentMap &Other, Visitor &&Visit) const {
+  template <class Visitor>
+  bool differences(const PersistentMap &Other, Visitor &&Visit) const {
     return differences(Root.get(), Other.Root.get(), 0, Visit);
   }
   template <class Visitor> void forEach(Visitor &&Visit) const {
@@ -48,9 +49,12 @@ public:
   }
 
 private:
-  static unsigned digit(uint32_t Key, unsigned Level) { return (Key >> (Bits * (Level - 1))) % Fanout; }
+  static unsigned digit(uint32_t Key, unsigned Level) {
+    return (Key >> (Bits * (Level - 1))) % Fanout;
+  }
 
-  template <unsigned Level> static const T *find(const Node<Level> *At, uint32_t Key) {
+  template <unsigned Level>
+  static const T *find(const Node<Level> *At, uint32_t Key) {
     if (!At)
       return nullptr;
     if constexpr (Level == 0)
@@ -86,14 +90,17 @@ private:
   }
 
   template <unsigned Level, class Visitor>
-  static bool differences(const Node<Level> *A, const Node<Level> *B, uint32_t Key, Visitor &Visit) {
+  static bool differences(const Node<Level> *A, const Node<Level> *B,
+                          uint32_t Key, Visitor &Visit) {
     if (A == B)
       return true;
     if constexpr (Level == 0) {
       return Visit(Key, A ? &A->Item : nullptr, B ? &B->Item : nullptr);
     } else {
       for (unsigned I = 0; I != Fanout; ++I)
-        if (!differences(A ? A->Children[I].get() : nullptr, B ? B->Children[I].get() : nullptr, (Key * Fanout) + I, Visit))
+        if (!differences(A ? A->Children[I].get() : nullptr,
+                         B ? B->Children[I].get() : nullptr, (Key * Fanout) + I,
+                         Visit))
           return false;
       return true;
     }

@@ -23,8 +23,8 @@ template <class Archive, class T> void members(Archive &Visit, T &X) {
     Visit(X.Op, X.Ty, X.Dest, X.Index, X.Target, X.A, X.B, X.Immediate,
           X.Where);
   else if constexpr (std::is_same_v<Record, Argument>)
-    Visit(X.Value, X.Where, X.Ty, X.InnerElement, X.IsReadOnly, X.IsByValue,
-          X.IsCharacter, X.IsEditable, X.IsWritten, X.Text);
+    Visit(X.Value, X.Where, X.Ty, X.InnerElement, X.ObjectBytes, X.IsReadOnly,
+          X.IsByValue, X.IsCharacter, X.IsEditable, X.IsWritten, X.Text);
   else if constexpr (std::is_same_v<Record, Call>)
     Visit(X.Callee, X.Arguments, X.Spelling, X.VirtualKey, X.Stream, X.LastLine,
           X.IsLaunch, X.HasStatusType, X.PassesCallback);

@@ -16,7 +16,8 @@ constexpr unsigned MaxExampleSymbols = 16;
 
 /// The sign of P wherever each symbol is at least its floor, if shifting the
 /// symbols there leaves coefficients of one sign.
-Truth isPositive(Algebra &Math, Polynomial P, llvm::function_ref<int64_t(Symbol)> Floor) {
+Truth isPositive(Algebra &Math, Polynomial P,
+                 llvm::function_ref<int64_t(Symbol)> Floor) {
   SymbolList Factors;
   for (const Term &T : Math.terms(P))
     for (const Symbol S : T.factors())
@@ -25,19 +26,24 @@ Truth isPositive(Algebra &Math, Polynomial P, llvm::function_ref<int64_t(Symbol)
   if (llvm::any_of(Factors, [&](Symbol S) { return Floor(S) == INT64_MIN; }))
     return Truth::Maybe;
   const Polynomial Shifted = Math.substitute(P, [&](Symbol S) {
-    return llvm::is_contained(Factors, S) ? std::optional(Math.add(Algebra::of(S), {Floor(S)})) : std::nullopt;
+    return llvm::is_contained(Factors, S)
+               ? std::optional(Math.add(Algebra::of(S), {Floor(S)}))
+               : std::nullopt;
   });
   const bool Positive = Shifted.Constant > 0;
   const bool Agrees = llvm::all_of(Math.terms(Shifted), [&](const Term &T) {
     return (T.Coefficient > 0) == Positive &&
-           llvm::all_of(T.factors(), [&](Symbol S) { return llvm::is_contained(Factors, S); });
+           llvm::all_of(T.factors(), [&](Symbol S) {
+             return llvm::is_contained(Factors, S);
+           });
   });
   return Agrees ? truth(Positive) : Truth::Maybe;
 }
 
 class ExampleSearch {
 public:
-  ExampleSearch(Algebra &Math, const Conditions &Path, Polynomial Difference, llvm::ArrayRef<Symbol> Counters)
+  ExampleSearch(Algebra &Math, const Conditions &Path, Polynomial Difference,
+                llvm::ArrayRef<Symbol> Counters)
       : Math(Math), Path(Path), Difference(Difference), Counters(Counters) {
     Math.leaves(Difference, Chosen);
   }
@@ -46,13 +52,17 @@ public:
     if (!gatherRelatedBounds())
       return std::nullopt;
     // Inputs first, as they bound the counters.
-    llvm::sort(Chosen, [&](Symbol A, Symbol B) { return std::pair(isCounter(A), A) < std::pair(isCounter(B), B); });
+    llvm::sort(Chosen, [&](Symbol A, Symbol B) {
+      return std::pair(isCounter(A), A) < std::pair(isCounter(B), B);
+    });
     for (unsigned Round = 0; Round != Samples; ++Round) {
       Values.clear();
       for (const Symbol S : Chosen)
-        if (const std::optional<int64_t> Value = isCounter(S) ? chooseTurn(S) : chooseInput(S, Round))
+        if (const std::optional<int64_t> Value =
+                isCounter(S) ? chooseTurn(S) : chooseInput(S, Round))
           Values[S] = *Value;
-      if (Values.size() == Chosen.size() && satisfiesBounds() && Math.evaluate(Difference, Values) > 0)
+      if (Values.size() == Chosen.size() && satisfiesBounds() &&
+          Math.evaluate(Difference, Values) > 0)
         return Values;
     }
     return std::nullopt;
@@ -60,7 +70,9 @@ public:
 
 private:
   bool isCounter(Symbol S) const { return llvm::is_contained(Counters, S); }
-  bool isFree(Symbol S) const { return isCounter(S) || Math.info(S).Kind == SymbolKind::Input; }
+  bool isFree(Symbol S) const {
+    return isCounter(S) || Math.info(S).Kind == SymbolKind::Input;
+  }
 
   /// False if some symbol that matters is not ours to choose.
   bool gatherRelatedBounds() {
@@ -69,7 +81,9 @@ private:
       if (!isFree(S) || Chosen.size() > MaxExampleSymbols)
         return false;
       for (const Conditions::Bound &B : Path.bounds())
-        if (!llvm::is_contained(Related, &B) && Math.mentions({0, B.Terms}, [&](Symbol Each) { return Each == S; })) {
+        if (!llvm::is_contained(Related, &B) &&
+            Math.mentions({0, B.Terms},
+                          [&](Symbol Each) { return Each == S; })) {
           Related.push_back(&B);
           Math.leaves({0, B.Terms}, Chosen);
         }
@@ -89,10 +103,13 @@ private:
     // Small first, to read well; then sizes that pass tests of divisibility.
     static constexpr std::array<int64_t, 4> Units{1, 4, 32, 256};
     const Range Allowed = Path.range(Math, Algebra::of(S));
-    const int64_t Value = Units[Round * Units.size() / Samples] * static_cast<int64_t>(2 + Random() % 5);
+    const int64_t Value = Units[Round * Units.size() / Samples] *
+                          static_cast<int64_t>(2 + Random() % 5);
     if (Allowed.contains(Value))
       return Value;
-    return Value > Allowed.High ? Allowed.High : fold(Opcode::Add, Allowed.Low, static_cast<int64_t>(Random() % 5));
+    return Value > Allowed.High ? Allowed.High
+                                : fold(Opcode::Add, Allowed.Low,
+                                       static_cast<int64_t>(Random() % 5));
   }
 
   /// The first or the last turn. A loop with no known last turn gives none.
@@ -124,12 +141,14 @@ private:
   SymbolList Chosen;
   llvm::SmallVector<const Conditions::Bound *> Related;
   Assignment Values;
-  std::minstd_rand Random; // NOLINT(bugprone-random-generator-seed): findings must repeat.
+  std::minstd_rand
+      Random; // NOLINT(bugprone-random-generator-seed): findings must repeat.
 };
 
 } // namespace
 
-Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need, Polynomial Have, llvm::ArrayRef<Symbol> Counters) {
+Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need,
+               Polynomial Have, llvm::ArrayRef<Symbol> Counters) {
   Need = Path.resolve(Math, Need);
   Have = Path.resolve(Math, Have);
   const Polynomial Difference = Math.sub(Need, Have);
@@ -141,28 +160,45 @@ Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need, Polynomia
 
   // What makes up both sides is a dimension: a program is not written for
   // dimensions of 0 or 1 alone.
-  const auto IsIn = [&](Polynomial P, Symbol S) { return Math.mentions(P, [&](Symbol Each) { return Each == S; }); };
-  const auto IsDimension = [&](Symbol S) { return IsIn(Need, S) && IsIn(Have, S) && Math.info(S).Kind != SymbolKind::Counter; };
+  const auto IsIn = [&](Polynomial P, Symbol S) {
+    return Math.mentions(P, [&](Symbol Each) { return Each == S; });
+  };
+  const auto IsDimension = [&](Symbol S) {
+    return IsIn(Need, S) && IsIn(Have, S) &&
+           Math.info(S).Kind != SymbolKind::Counter;
+  };
   const auto Floor = [&](Symbol S, int64_t OfDimension) {
     const Range Known = Path.range(Math, Algebra::of(S));
-    return IsDimension(S) ? std::max(Known.Low, std::min(OfDimension, Known.High)) : Known.Low;
+    return IsDimension(S)
+               ? std::max(Known.Low, std::min(OfDimension, Known.High))
+               : Known.Low;
   };
-  if (isPositive(Math, Difference, [&](Symbol S) { return Floor(S, 1); }) == Truth::No)
+  if (isPositive(Math, Difference, [&](Symbol S) { return Floor(S, 1); }) ==
+      Truth::No)
     return {Truth::No};
-  if (isPositive(Math, Difference, [&](Symbol S) { return IsDimension(S) ? Floor(S, 2) : INT64_MIN; }) == Truth::Yes)
+  if (isPositive(Math, Difference, [&](Symbol S) {
+        return IsDimension(S) ? Floor(S, 2) : INT64_MIN;
+      }) == Truth::Yes)
     return {Truth::Yes};
 
   // Against a fixed size, an input that is too large is the user's mistake.
   const auto HasInput = [&](Polynomial P) {
-    return Math.mentions(P, [&](Symbol S) { return Math.info(S).Kind == SymbolKind::Input; });
+    return Math.mentions(
+        P, [&](Symbol S) { return Math.info(S).Kind == SymbolKind::Input; });
   };
-  if (HasInput(Need) != HasInput(Have) || (HasInput(Need) && Path.isIncomplete()))
+  if (HasInput(Need) != HasInput(Have) ||
+      (HasInput(Need) && Path.isIncomplete()))
     return {};
-  std::optional<Assignment> Example = ExampleSearch(Math, Path, Difference, Counters).run();
+  std::optional<Assignment> Example =
+      ExampleSearch(Math, Path, Difference, Counters).run();
   if (!Example)
     return {};
-  const bool ChoosesInput = llvm::any_of(*Example, [&](const auto &Entry) { return !llvm::is_contained(Counters, Entry.first); });
-  return ChoosesInput && !HasInput(Need) ? Excess() : Excess{Truth::Yes, std::move(*Example)};
+  const bool ChoosesInput = llvm::any_of(*Example, [&](const auto &Entry) {
+    return !llvm::is_contained(Counters, Entry.first);
+  });
+  return ChoosesInput && !HasInput(Need)
+             ? Excess()
+             : Excess{Truth::Yes, std::move(*Example)};
 }
 
 } // namespace cublas_lint::flow

@@ -11,7 +11,7 @@ struct Excess {
   Truth Exceeds = Truth::Maybe;
   /// Values of inputs and loop counters for which it does. Empty if it always
   /// does.
-  llvm::DenseMap<Symbol, int64_t> Example;
+  llvm::DenseMap<Symbol, int64_t> Example = llvm::DenseMap<Symbol, int64_t>();
 };
 
 /// Whether Need > Have on a path. Counters are those of the loops that are

@@ -1,0 +1,3 @@
+file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+add_library(LintFlow STATIC ${Sources})
+target_link_libraries(LintFlow PUBLIC LintApi UsesLLVMHeaders)

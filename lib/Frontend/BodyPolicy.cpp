@@ -1,0 +1,104 @@
+#include "Frontend/BodyPolicy.h"
+
+#include "Frontend/Frontend.h"
+#include "Frontend/SourceText.h"
+#include "Frontend/Types.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
+
+namespace cublas_lint::frontend {
+using namespace clang;
+
+static OptionalFileEntryRef fileOf(const Decl &D) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  return Sources.getFileEntryRefForID(
+      Sources.getFileID(Sources.getExpansionLoc(D.getLocation())));
+}
+
+llvm::StringRef headerName(const Decl &D) {
+  const OptionalFileEntryRef File = fileOf(D);
+  return File ? llvm::sys::path::filename(File->getName()) : "";
+}
+
+bool isLibrary(const Decl &D) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  const OptionalFileEntryRef File = fileOf(D);
+  if (!File ||
+      Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())))
+    return true;
+  if (Sources.isInMainFile(D.getLocation()))
+    return false;
+  // The toolkit is often named by -I, which does not make it a system folder.
+  if (llvm::is_contained({"thrust", "cub"}, rootNamespace(D)) ||
+      File->getName().contains("/cuda/std/"))
+    return true;
+  return Sources.getFileManager()
+      .getOptionalFileRef(
+          (File->getDir().getName() + "/cuda_runtime_api.h").str())
+      .has_value();
+}
+
+bool isDeviceOnly(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         (Function.hasAttr<CUDADeviceAttr>() &&
+          !Function.hasAttr<CUDAHostAttr>());
+}
+
+static bool isStandard(const Decl &D) {
+  return llvm::is_contained({"std", "__gnu_cxx"}, rootNamespace(D));
+}
+
+/// Standard templates that only hold and pass on what they are given.
+static bool isThinTemplate(const FunctionDecl &Function) {
+  static const llvm::StringSet<> Headers{
+      "array",           "initializer_list", "invoke.h",
+      "move.h",          "new_allocator.h",  "optional",
+      "range_access.h",  "refwrap.h",        "span",
+      "stl_construct.h", "stl_iterator.h",   "stl_pair.h",
+      "tuple",           "unique_ptr.h",     "utility",
+      "utility.h"};
+  static const llvm::StringSet<> Names{"for_each", "invoke", "max", "min"};
+  return isStandard(Function) && (Headers.contains(headerName(Function)) ||
+                                  Names.contains(simpleName(&Function)));
+}
+
+/// Standard headers for text, time and numbers instantiate none of the
+/// program's own functions that could call cuBLAS.
+static bool isSelfContained(llvm::StringRef Header) {
+  return llvm::any_of(
+      std::initializer_list<llvm::StringRef>{
+          "stream", "string", "locale", "ios", "char", "chrono", "format",
+          "random", "regex", "codecvt", "complex", "cmath", "specfun",
+          "unicode", "limits", "fs_"},
+      [&](llvm::StringRef Part) { return Header.contains(Part); });
+}
+
+bool needsBody(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  if (!Function)
+    return true;
+  if (isLibrary(*Function))
+    return Function->isTemplated() && isStandard(*Function) &&
+           !isSelfContained(headerName(*Function));
+  return !isDeviceOnly(*Function) || mentionsCublas(bodyText(*Function)) ||
+         fileSearchesForIndex(*Function);
+}
+
+bool isFollowed(const FunctionDecl &Function) {
+  if (Function.isDefaulted() || Function.isImplicit()) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+    if (Method && !isLibrary(*Method->getParent()))
+      return true;
+  }
+  if (isLibrary(Function))
+    return Function.getTemplateInstantiationPattern(false) ||
+                   Function.isDefaulted() || Function.isImplicit()
+               ? isThinTemplate(Function)
+               : false;
+  return !isDeviceOnly(Function) || fileSearchesForIndex(Function);
+}
+
+} // namespace cublas_lint::frontend
