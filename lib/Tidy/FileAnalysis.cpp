@@ -1,0 +1,85 @@
+#include "Tidy/FileAnalysis.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace cublas_lint::tidy {
+
+/// While it lives, it stands between the compiler and the host's consumer.
+class FileAnalysis::ErrorRecorder : public DiagnosticConsumer {
+public:
+  explicit ErrorRecorder(DiagnosticsEngine &Engine)
+      : Engine(&Engine), Host(*Engine.getClient()), Owned(Engine.takeClient()) {
+    Engine.setClient(this, /*ShouldOwnClient=*/false);
+  }
+  ~ErrorRecorder() override {
+    Engine->setClient(&Host, /*ShouldOwnClient=*/Owned.release() != nullptr);
+  }
+
+  void BeginSourceFile(const LangOptions &Dialect,
+                       const Preprocessor *Lexer) override {
+    Host.BeginSourceFile(Dialect, Lexer);
+  }
+  void EndSourceFile() override { Host.EndSourceFile(); }
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const Diagnostic &Info) override {
+    // A warning under -Werror leaves the AST whole.
+    if (Level >= DiagnosticsEngine::Error &&
+        Engine->getDiagnosticIDs()->isDefaultMappingAsError(Info.getID())) {
+      SmallString<128> Message;
+      Info.FormatDiagnostic(Message);
+      Errors.push_back({Info.getLocation(), Message.str().str()});
+    }
+    Host.HandleDiagnostic(Level, Info);
+  }
+
+  std::vector<frontend::CompileError> Errors;
+
+private:
+  IntrusiveRefCntPtr<DiagnosticsEngine> Engine;
+  DiagnosticConsumer &Host;
+  std::unique_ptr<DiagnosticConsumer> Owned;
+};
+
+std::shared_ptr<FileAnalysis> FileAnalysis::of(Preprocessor &Lexer) {
+  // Both hosts set up all the checks of a file on one thread, in a row.
+  thread_local std::weak_ptr<FileAnalysis> Latest;
+  std::shared_ptr<FileAnalysis> Shared = Latest.lock();
+  if (!Shared || &Shared->Lexer != &Lexer)
+    Latest = Shared = std::make_shared<FileAnalysis>(Lexer);
+  return Shared;
+}
+
+FileAnalysis::FileAnalysis(Preprocessor &Lexer)
+    : Lexer(Lexer),
+      Recorder(std::make_unique<ErrorRecorder>(Lexer.getDiagnostics())) {}
+
+FileAnalysis::~FileAnalysis() = default;
+
+void FileAnalysis::run(ASTContext &Context, const checks::Settings &Options) {
+  std::vector<frontend::CompileError> Errors = std::move(Recorder->Errors);
+  Recorder.reset();
+  Outcome.emplace();
+  // Every cuBLAS header includes the one that this guards.
+  if (!Lexer.isMacroDefined("CUBLAS_API_H_"))
+    return;
+
+  // clangd narrows the scope to the open file.
+  std::vector<Decl *> TopLevel;
+  for (Decl *Scope : Context.getTraversalScope())
+    if (auto *Unit = dyn_cast<TranslationUnitDecl>(Scope))
+      llvm::append_range(TopLevel, Unit->decls());
+    else
+      TopLevel.push_back(Scope);
+
+  flow::Module Code = frontend::lower(Context, TopLevel, Errors);
+  Outcome = checks::analyze(checks::Input{&Code}, Options);
+  if (!Errors.empty())
+    Outcome->Gaps.clear();
+}
+
+} // namespace cublas_lint::tidy
