@@ -59,7 +59,7 @@ if has_gpu():
     config.available_features.add("gpu")
 for program in (
     *("nvcc", "bear", "make", "dpkg-deb", "cublas-clangd"),
-    *("nvim", "pre-commit", "act", "check-jsonschema"),
+    *("nvim", "emacs", "pre-commit", "act", "check-jsonschema"),
 ):
     if shutil.which(program, path=search_path):
         config.available_features.add(program)
@@ -69,6 +69,7 @@ if "slow" in paths:
 
 substitutions = {
     "%check": [sys.executable, source / "Support" / "check.py"],
+    "%snippet": [sys.executable, source / "Support" / "snippet.py"],
     "%python": [sys.executable],
     "%plugin": [build / "lib" / "cublas-tidy.so"],
     "%shim": [build / "lib" / "libcublas-shim.so"],
@@ -88,3 +89,9 @@ for name, words in substitutions.items():
     if name == "%check":
         command += " --plugin=%plugin --cuda-include=%cuda_include --work=%t.check"
     config.substitutions.append((name + r"\b", command))
+
+# Unpacks the test's split-file parts into $top/project and moves there. Like a
+# user's project, it lies outside the checkout. It is removed when the test ends.
+scratch = """top=$(mktemp -d) && trap 'rm -rf "$top"' EXIT && cd "$top"
+split-file %s project && mkdir -p project && cd project"""
+config.substitutions.append(("%scratch", scratch.replace("\n", " && ")))

@@ -142,7 +142,7 @@ setup_tests() {
 # What the tests of editors, hooks and CI drive. Sets clients and cuda12_include.
 # shellcheck disable=SC2034
 setup_clients() {
-  conda_install clients nvim pre-commit act check-jsonschema
+  conda_install clients nvim emacs pre-commit act check-jsonschema
   clients=$store/clients/bin
   cuda12_include=$(conda_cuda_headers 12.9)
 }
