@@ -1,0 +1,141 @@
+"""Which expressions of a program end up in cuBLAS, judged by their names."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Optional
+
+from source import Call, Function, Source, Span, last_name
+
+# A local of a function, or with None a field or a global.
+Variable = tuple[Optional[Function], str]
+
+OPERANDS = {"A", "B", "C", "D", "AP", "x", "y", "Aarray", "Barray", "Carray"}
+SCALARS = {"alpha", "beta", "result"}
+
+
+@dataclass
+class Routine:
+    parameters: list[str]
+    returns_status: bool
+
+
+def read_routines(toolkit: Path) -> dict[str, Routine]:
+    """The prototypes in the toolkit's headers, under the names that users write."""
+    routines = {}
+    for header in ("cublas_api.h", "cublasLt.h", "cublasXt.h"):
+        source = Source(toolkit / "include" / header)
+        for call in source.calls():
+            before = source.code[max(0, call.whole.start - 80) : call.whole.start]
+            if result := re.search(r"(\w+)\W+CUBLASWINAPI\s+$", before):
+                routines[call.name.replace("_v2", "")] = Routine(
+                    [last_name(argument.text) for argument in call.arguments],
+                    result[1] == "cublasStatus_t",
+                )
+    return routines
+
+
+def variable(function: Function, path: Span) -> Variable:
+    name = last_name(path.text)
+    is_local = name in function.locals and not re.search(r"\.|->", path.text)
+    return (function if is_local else None, name)
+
+
+class Uses:
+    def __init__(self, functions: list[Function], routines: dict[str, Routine]):
+        self.functions = functions
+        self.routines = routines
+        self.definitions = defaultdict(list)
+        self.callers = defaultdict(list)
+        self.stores = defaultdict(list)
+        for function in functions:
+            self.definitions[function.name].append(function)
+            for call in function.calls:
+                self.callers[call.name].append((function, call))
+            for target, value in function.assignments:
+                self.stores[variable(function, target)].append((function, value))
+
+    def calls(self, pattern: str) -> Iterator[tuple[Function, Call]]:
+        for name, calls in list(self.callers.items()):
+            if re.fullmatch(pattern, name):
+                yield from calls
+
+    def cublas_calls(self) -> Iterator[tuple[Function, Call, dict[str, Span]]]:
+        """With the arguments by parameter; legacy calls fit no prototype."""
+        for function, call in self.calls(r"cublas\w+"):
+            routine = self.routines.get(call.name.replace("_v2", ""))
+            if routine and len(routine.parameters) == len(call.arguments):
+                yield function, call, dict(zip(routine.parameters, call.arguments))
+
+    def origins(self, name: Variable) -> Iterator[tuple[Function, Span]]:
+        """The expressions that are assigned to a variable, or passed for it."""
+        yield from self.stores[name]
+        function, word = name
+        if function and word in function.parameters:
+            position = function.parameters.index(word)
+            for caller, call in self.callers[function.name]:
+                if position < len(call.arguments) <= len(function.parameters):
+                    yield caller, call.arguments[position]
+
+    def device_operands(self) -> list[tuple[Function, Span]]:
+        """Every mention of a pointer on its way to a vector or matrix operand."""
+        pending = [
+            (function, argument)
+            for function, call, arguments in self.cublas_calls()
+            if not re.match(r"cublas(Xt|[SG]et(Vector|Matrix))", call.name)
+            for parameter, argument in arguments.items()
+            if parameter in OPERANDS
+        ]
+        mentions = {}
+        for function, expression in pending:
+            path = expression.base()
+            if not path or path in mentions:
+                continue
+            mentions[path] = function
+            if path.source.code[path.end] == "(":
+                for callee in self.definitions[last_name(path.text)]:
+                    pending += [(callee, result) for result in callee.results]
+            else:
+                pending += self.origins(variable(function, path))
+        return [(function, path) for path, function in mentions.items()]
+
+    def with_wrappers(
+        self, pairs: list[tuple[Function, Span, Span]], wrappers: set[Function]
+    ) -> list[tuple[Function, Span, Span]]:
+        """Adds, where both of a pair are parameters, what callers pass for them.
+
+        The first may instead be returned, and is then what callers assign to.
+        """
+        seen = set()
+        for function, first, second in pairs:
+            names = function.parameters
+            key = (function, first.text, second.text)
+            if key in seen or function not in wrappers:
+                continue
+            seen.add(key)
+            for caller, call in self.callers[function.name]:
+                passed = dict(zip(names, call.arguments))
+                if second.text not in passed:
+                    continue
+                if first.text in passed:
+                    pairs.append((caller, passed[first.text], passed[second.text]))
+                elif any(result.text == first.text for result in function.results):
+                    pairs += [
+                        (caller, target, passed[second.text])
+                        for target, value in caller.assignments
+                        if value == call.whole
+                    ]
+        return pairs
+
+    def constant(self, function: Function, value: Span, depth: int = 6) -> str:
+        """The one expression that a variable stands for, or else its own text."""
+        if depth and re.fullmatch(r"[A-Za-z_][\w.]*", value.text):
+            origins = self.origins(variable(function, value))
+            values = {self.constant(*origin, depth - 1) for origin in origins}
+            if len(values) == 1:
+                return values.pop()
+        return value.text
