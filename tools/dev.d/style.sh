@@ -42,15 +42,22 @@ type_check() {
   return "$status"
 }
 
-# Headers are checked through the files that include them.
-tidy() {
+# Prints what the compiler is given for each file: itself, or the unity source
+# that includes it. Headers are checked through those.
+translation_units() {
   local file
   for file; do
     if grep -qF "\"file\": \"$root/$file\"" "$build/compile_commands.json"; then
-      printf '%s\0' "$file"
+      echo "$file"
+    else
+      grep -rlF --include='unity_*' "\"$root/$file\"" "$build"/{lib,tools,test} || true
     fi
-  done | xargs -0 -r -n 1 -P "$jobs" "$llvm/bin/clang-tidy" -p "$build" --quiet \
-    --warnings-as-errors='*' --extra-arg=-fno-caret-diagnostics
+  done | sort -u
+}
+
+tidy() {
+  translation_units "$@" | xargs -r -d '\n' -n 1 -P "$jobs" "$llvm/bin/clang-tidy" \
+    -p "$build" --quiet --warnings-as-errors='*' --extra-arg=-fno-caret-diagnostics
 }
 
 check_style() {
