@@ -1,0 +1,78 @@
+# The installed tree and the packages. The programs find their other files
+# relative to themselves, so the layout is that of the build folder.
+
+include(CMakePackageConfigHelpers)
+set(PackageFolder share/cmake/CublasLint)
+configure_file(CublasLintConfig.cmake ${PROJECT_BINARY_DIR}/${PackageFolder}/
+               COPYONLY)
+write_basic_package_version_file(
+  ${PROJECT_BINARY_DIR}/${PackageFolder}/CublasLintConfigVersion.cmake
+  COMPATIBILITY SameMinorVersion
+  ARCH_INDEPENDENT)
+
+# Everything is also in the component "complete", which is the full tarball.
+function(install_in Component)
+  install(${ARGN} COMPONENT ${Component})
+  install(${ARGN} COMPONENT complete EXCLUDE_FROM_ALL)
+endfunction()
+
+function(install_built Component Folder Target)
+  if(TARGET ${Target})
+    install_in(${Component} TARGETS ${Target} DESTINATION ${Folder})
+    if(Component STREQUAL linter)
+      # The LLVM that was built against may be outside the loader's path.
+      set_property(TARGET ${Target} PROPERTY INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+    endif()
+  endif()
+endfunction()
+
+install_built(linter bin cublas-lint)
+install_built(linter bin cublas-clangd)
+install_built(linter lib cublas-tidy)
+install_built(runtime bin cublas-confirm)
+install_built(runtime lib cublas-shim)
+
+set(Root ${PROJECT_SOURCE_DIR})
+install_in(linter DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
+install_in(linter DIRECTORY ${Root}/docs DESTINATION share/doc/cublas-lint)
+install_in(linter FILES ${Root}/README.md ${Root}/LICENSE DESTINATION
+           share/doc/cublas-lint)
+install_in(runtime FILES ${Root}/LICENSE DESTINATION
+           share/doc/cublas-lint-runtime)
+
+set(CPACK_GENERATOR TGZ)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/Components.cmake)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_PACKAGE_CONTACT "The cublas-lint project"
+    CACHE STRING "The maintainer of the packages")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Finds misuse of NVIDIA cuBLAS")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(Release ${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_FILE_NAME cublas-lint-${Release})
+set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
+set(CPACK_ARCHIVE_COMPLETE_FILE_NAME cublas-lint-${Release})
+set(CPACK_ARCHIVE_RUNTIME_FILE_NAME cublas-lint-runtime-${Release})
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_LINTER_PACKAGE_NAME cublas-lint)
+set(CPACK_DEBIAN_LINTER_DESCRIPTION
+    "The linter, its clang-tidy plugin and clangd with its checks.")
+# What no shared library shows: parsing needs Clang's and the system's headers.
+set(CPACK_DEBIAN_LINTER_PACKAGE_DEPENDS
+    "libclang-common-${LLVM_VERSION_MAJOR}-dev, libstdc++-12-dev | libstdc++-dev"
+)
+set(CPACK_DEBIAN_LINTER_PACKAGE_RECOMMENDS "cublas-lint-runtime, git")
+set(CPACK_DEBIAN_LINTER_PACKAGE_SUGGESTS clang-tidy-${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME cublas-lint-runtime)
+set(CPACK_DEBIAN_RUNTIME_DESCRIPTION
+    "cublas-confirm and its shim, which check the calls of a running program.")
+include(CPack)

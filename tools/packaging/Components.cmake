@@ -1,0 +1,7 @@
+# Read by CPack for each generator. Two .deb files may not share a file, while a
+# tarball is used alone.
+if(CPACK_GENERATOR STREQUAL DEB)
+  set(CPACK_COMPONENTS_ALL linter runtime)
+else()
+  set(CPACK_COMPONENTS_ALL complete runtime)
+endif()
