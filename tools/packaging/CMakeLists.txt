@@ -3,8 +3,8 @@
 
 include(CMakePackageConfigHelpers)
 set(PackageFolder share/cmake/CublasLint)
-configure_file(CublasLintConfig.cmake ${PROJECT_BINARY_DIR}/${PackageFolder}/
-               COPYONLY)
+configure_file(CublasLintConfig.cmake
+               ${PROJECT_BINARY_DIR}/${PackageFolder}/CublasLintConfig.cmake COPYONLY)
 write_basic_package_version_file(
   ${PROJECT_BINARY_DIR}/${PackageFolder}/CublasLintConfigVersion.cmake
   COMPATIBILITY SameMinorVersion
