@@ -13,3 +13,37 @@ set_property(
   PROPERTY COMPILE_DEFINITIONS
            CUBLAS_LINT_CUDA_INCLUDE_DIR="${CUDA_INCLUDE_DIR}"
            CUBLAS_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/Checks/CMakeLists.txt)
+  return()
+endif()
+add_library(
+  LintDriver STATIC
+  Cache.cpp
+  Configuration.cpp
+  Database.cpp
+  Files.cpp
+  Groups.cpp
+  IncludeGuess.cpp
+  Lint.cpp
+  Modules.cpp
+  Outline.cpp
+  Parse.cpp
+  Preambles.cpp
+  Project.cpp
+  RecordingFileSystem.cpp
+  Workers.cpp)
+target_link_libraries(LintDriver PUBLIC LintChecks LintFlags LintFrontend
+                                        LintReport)
+
+# Precompiled headers depend on these two files, and outlive changes to others.
+set(PreambleSources "")
+foreach(Source Driver/Parse.cpp Frontend/BodyPolicy.cpp)
+  set(Source ${PROJECT_SOURCE_DIR}/lib/${Source})
+  file(MD5 ${Source} Hash)
+  string(APPEND PreambleSources ${Hash})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${Source})
+endforeach()
+set_property(
+  SOURCE Preambles.cpp
+  PROPERTY COMPILE_DEFINITIONS CUBLAS_LINT_PREAMBLE_SOURCES="${PreambleSources}")

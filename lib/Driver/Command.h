@@ -8,6 +8,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -36,6 +37,9 @@ struct Command {
 
   /// Reads more options of nvcc, gcc or Clang.
   void append(llvm::ArrayRef<std::string> Options, llvm::StringRef Directory);
+
+  /// By file first.
+  auto operator<=>(const Command &) const = default;
 };
 
 bool isNvcc(llvm::ArrayRef<std::string> CommandLine);

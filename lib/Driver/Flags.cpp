@@ -45,8 +45,8 @@ void addFolders(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
     // Moving the compiler's own folder ahead would break #include_next.
     if (Folder != "/usr/include")
       Toolkit.push_back(Folder);
-    if (sys::fs::is_directory(join(Folder, "cccl")))
-      Toolkit.push_back(join(Folder, "cccl"));
+    if (sys::fs::is_directory(joinPath(Folder, "cccl")))
+      Toolkit.push_back(joinPath(Folder, "cccl"));
   }
   bool ShadowsCudaH = false;
   Arguments Own;
@@ -54,7 +54,7 @@ void addFolders(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
     for (const std::string &Folder : Folders)
       if (!is_contained(Toolkit, Folder) && Folder != "/usr/include") {
         Own.push_back(Option + Folder);
-        ShadowsCudaH |= sys::fs::exists(join(Folder, "cuda.h"));
+        ShadowsCudaH |= sys::fs::exists(joinPath(Folder, "cuda.h"));
       }
   };
   Add("-iquote", Compile.QuoteFolders);
@@ -62,9 +62,9 @@ void addFolders(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
   Add("-isystem", Compile.SystemFolders);
 
   if (Compile.Lang == Language::Cuda && ShadowsCudaH)
-    append_values(Args, "-iquote" + join(compatibilityFolder(), "shadow"),
+    append_values(Args, "-iquote" + joinPath(compatibilityFolder(), "shadow"),
                   "-D__CUBLAS_LINT_CUDA_H=\"" +
-                      join(Cuda.Folders.front(), "cuda.h") + '"');
+                      joinPath(Cuda.Folders.front(), "cuda.h") + '"');
   append_range(Args, Own);
   Args.push_back("-isystem" + compatibilityFolder());
   for (const std::string &Folder : Toolkit)

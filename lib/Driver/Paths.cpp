@@ -8,15 +8,15 @@ using namespace llvm;
 
 namespace cublas_lint::driver {
 
-std::string join(StringRef Folder, const Twine &Name) {
+std::string joinPath(StringRef Folder, const Twine &Name) {
   SmallString<256> Path(Folder);
   sys::path::append(Path, Name);
   return std::string(Path);
 }
 
 std::string canonicalFolder(StringRef Path, StringRef Base) {
-  SmallString<256> Absolute(sys::path::is_absolute(Path) ? Path.str()
-                                                         : join(Base, Path));
+  SmallString<256> Absolute(
+      sys::path::is_absolute(Path) ? Path.str() : joinPath(Base, Path));
   if (sys::fs::make_absolute(Absolute))
     return Path.str();
   SmallString<256> Real;
@@ -27,8 +27,8 @@ std::string canonicalFolder(StringRef Path, StringRef Base) {
 }
 
 std::string canonicalFile(StringRef Path, StringRef Base) {
-  return join(canonicalFolder(sys::path::parent_path(Path), Base),
-              sys::path::filename(Path));
+  return joinPath(canonicalFolder(sys::path::parent_path(Path), Base),
+                  sys::path::filename(Path));
 }
 
 bool isUnder(StringRef Path, StringRef Folder) {

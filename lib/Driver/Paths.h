@@ -9,7 +9,7 @@
 
 namespace cublas_lint::driver {
 
-std::string join(llvm::StringRef Folder, const llvm::Twine &Name);
+std::string joinPath(llvm::StringRef Folder, const llvm::Twine &Name);
 
 /// Path made absolute against Base, or the working directory, with no links or
 /// dots as far as it exists.

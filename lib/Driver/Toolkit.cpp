@@ -49,8 +49,8 @@ std::optional<std::string> folderWith(StringRef Header,
   for (const std::string &Root : Roots)
     for (const char *Below : {"include", "targets/x86_64-linux/include",
                               "targets/sbsa-linux/include", "."})
-      if (std::string Folder = join(Root, Below);
-          !Root.empty() && sys::fs::exists(join(Folder, Header)))
+      if (std::string Folder = joinPath(Root, Below);
+          !Root.empty() && sys::fs::exists(joinPath(Folder, Header)))
         return canonicalFolder(Folder);
   return std::nullopt;
 }
@@ -58,7 +58,8 @@ std::optional<std::string> folderWith(StringRef Header,
 /// CUDART_VERSION, or 0.
 unsigned runtimeVersion(StringRef Folder) {
   unsigned Version = 0;
-  if (auto Text = MemoryBuffer::getFile(join(Folder, "cuda_runtime_api.h"))) {
+  if (auto Text =
+          MemoryBuffer::getFile(joinPath(Folder, "cuda_runtime_api.h"))) {
     StringRef Value =
         (*Text)->getBuffer().split("#define CUDART_VERSION").second.ltrim();
     Value.consumeInteger(10, Version);
@@ -105,9 +106,9 @@ const std::string &resourceFolder() {
     Dl_info Library;
     if (dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion),
                &Library)) {
-      std::string Beside = join(prefixOf(Library.dli_fname),
-                                "lib/clang/" CLANG_VERSION_MAJOR_STRING);
-      if (sys::fs::exists(join(Beside, "include/stddef.h")))
+      std::string Beside = joinPath(prefixOf(Library.dli_fname),
+                                    "lib/clang/" CLANG_VERSION_MAJOR_STRING);
+      if (sys::fs::exists(joinPath(Beside, "include/stddef.h")))
         return Beside;
     }
     return CUBLAS_LINT_RESOURCE_DIR;
@@ -117,7 +118,7 @@ const std::string &resourceFolder() {
 
 const std::string &compatibilityFolder() {
   static const std::string Folder =
-      join(prefixOf(executablePath()), "share/cublas-lint/include");
+      joinPath(prefixOf(executablePath()), "share/cublas-lint/include");
   return Folder;
 }
 

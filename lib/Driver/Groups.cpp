@@ -1,0 +1,135 @@
+#include "Driver/Groups.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace cublas_lint::driver {
+namespace {
+
+bool isLinted(const Group &Units) {
+  return any_of(Units,
+                [](const Unit *Each) { return Each->Use != Role::Context; });
+}
+
+class Grouping {
+public:
+  Grouping(const Project &Whole, Modules &Code, Context &Run)
+      : Code(Code), Run(Run) {
+    std::map<std::string, Group> Targets;
+    for (const Unit &Each : Whole.Units)
+      if (Each.Use == Role::Standby)
+        Standby.push_back(&Each);
+      else
+        Targets[Each.Target.empty() ? Each.Compile.File : Each.Target]
+            .push_back(&Each);
+    for (Group &Target : make_second_range(Targets))
+      if (any_of(Target, [&](const Unit *Each) {
+            return Run.Shapes.of(Each->Compile.File).DefinesMain;
+          }))
+        Programs.push_back(std::move(Target));
+      else
+        append_range(Library, Target);
+  }
+
+  std::vector<Group> form() {
+    bool LibraryUsesCublas = usesCublas(Library);
+    bool LintsLibrary = isLinted(Library);
+    Group First;
+    std::vector<Group> Groups, Unrelated;
+    for (Group &Program : Programs) {
+      if (!LintsLibrary && !isLinted(Program))
+        continue;
+      if (LibraryUsesCublas || usesCublas(Program)) {
+        append_range(First, Program);
+        Groups.push_back(std::move(Program));
+      } else if (!Run.UseShortcuts) {
+        Unrelated.push_back(std::move(Program));
+      }
+    }
+    bool NeedsLibrary = LintsLibrary && (LibraryUsesCublas || !Groups.empty() ||
+                                         !Run.UseShortcuts);
+    if (NeedsLibrary)
+      append_range(First, Library);
+    for (const Group &Program : Unrelated)
+      append_range(First, Program);
+    Code.load(First);
+
+    if (NeedsLibrary)
+      for (const Unit *Each : Library)
+        LibraryNeeds.insert_range(Code.of(Each).Needs);
+    Group Linked;
+    erase_if(Groups, [&](const Group &Program) {
+      if (Library.empty() || standsAlone(Program))
+        return !isLinted(Program);
+      append_range(Linked, Program);
+      return true;
+    });
+    if (NeedsLibrary || !Linked.empty()) {
+      Code.load(Library);
+      append_range(Linked, Library);
+      Groups.push_back(std::move(Linked));
+    }
+    append_range(Groups, Unrelated);
+    addUnreachedHeaders(Groups);
+    return Groups;
+  }
+
+private:
+  bool usesCublas(const Group &Units) {
+    return any_of(Units, [&](const Unit *Each) {
+      return Run.Shapes.mayUseCublas(Each->Compile);
+    });
+  }
+
+  bool standsAlone(const Group &Program) const {
+    StringSet<> Defined;
+    for (const Unit *Each : Program)
+      Defined.insert_range(Code.of(Each).Defines);
+    return none_of(
+               Defined.keys(),
+               [&](StringRef Name) { return LibraryNeeds.contains(Name); }) &&
+           all_of(Program, [&](const Unit *Each) {
+             return all_of(Code.of(Each).Needs, [&](StringRef Name) {
+               return Defined.contains(Name);
+             });
+           });
+  }
+
+  /// An #include under a false condition reaches nothing.
+  void addUnreachedHeaders(std::vector<Group> &Groups) {
+    StringSet<> Reached;
+    for (const Group &Units : Groups)
+      for (const Unit *Each : Units)
+        if (Each->Use != Role::Context)
+          Reached.insert_range(Code.of(Each).Headers);
+    erase_if(Standby, [&](const Unit *Each) {
+      return Reached.contains(Each->Compile.File) || !usesCublas({Each});
+    });
+    Code.load(Standby);
+    for (const Unit *Each : Standby)
+      Groups.push_back({Each});
+  }
+
+  Modules &Code;
+  Context &Run;
+  std::vector<Group> Programs;
+  Group Library, Standby;
+  StringSet<> LibraryNeeds;
+};
+
+} // namespace
+
+std::vector<Group> formGroups(const Project &Whole, Modules &Code,
+                              Context &Run) {
+  std::vector<Group> Groups = Grouping(Whole, Code, Run).form();
+  Run.Spent.LeftOut = count_if(Whole.Units, [&](const Unit &Each) {
+    return Each.Use != Role::Standby && !Code.isLoaded(&Each);
+  });
+  return Groups;
+}
+
+} // namespace cublas_lint::driver

@@ -1,0 +1,98 @@
+#include "Driver/IncludeGuess.h"
+
+#include "Driver/Paths.h"
+#include "Driver/Toolkit.h"
+#include "Report/Sources.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cublas_lint::driver {
+
+static bool isOnSystem(StringRef Name, Files &Disk) {
+  static const std::vector<std::string> Folders = [] {
+    std::vector<std::string> All{"/usr/include", "/usr/local/include",
+                                 "/usr/include/x86_64-linux-gnu",
+                                 "/usr/include/aarch64-linux-gnu",
+                                 joinPath(resourceFolder(), "include")};
+    if (std::optional<Toolkit> Cuda = expectedToOptional(findToolkit({})))
+      for (const std::string &Folder : Cuda->Folders)
+        append_values(All, Folder, joinPath(Folder, "cccl"));
+    return All;
+  }();
+  // The headers of C++ have no extension.
+  return !sys::path::has_extension(Name) ||
+         any_of(Folders, [&](StringRef Folder) {
+           return Disk.isFile(joinPath(Folder, Name));
+         });
+}
+
+const IncludeGuess::Index &IncludeGuess::projectOf(StringRef File) {
+  StringRef Folder = sys::path::parent_path(File);
+  std::string Root = report::workTree(Folder).value_or("");
+  for (const std::string &Named : Roots)
+    if (Root.empty() && isUnder(File, Named))
+      Root = Named;
+  // With no sign of where the project ends, only the usual places are tried.
+  std::vector<std::string> Places{Root};
+  if (Root.empty()) {
+    Root = Folder;
+    Places = {joinPath(Folder, "include"),
+              joinPath(sys::path::parent_path(Folder), "include")};
+  }
+  auto [Entry, IsNew] = Projects.try_emplace(Root);
+  if (IsNew)
+    for (const std::string &Place : Places)
+      for (const std::string &Header : filesBelow(Place))
+        if (isHeader(Header))
+          Entry->second[sys::path::filename(Header)].push_back(Header);
+  return Entry->second;
+}
+
+std::string IncludeGuess::guessFolder(const Include &Wanted, StringRef Includer,
+                                      const Command &Compile) {
+  if (isOnSystem(Wanted.Name, Disk) ||
+      !Shapes.resolve(Wanted, Includer, Compile).empty())
+    return "";
+  if (StringRef Beside = sys::path::parent_path(Compile.File);
+      Disk.isFile(joinPath(Beside, Wanted.Name)))
+    return Beside.str();
+  StringRef Best;
+  ptrdiff_t BestNearness = 0;
+  const Index &Headers = projectOf(Compile.File);
+  auto Namesakes = Headers.find(sys::path::filename(Wanted.Name));
+  if (Namesakes == Headers.end())
+    return "";
+  for (StringRef Folder : Namesakes->second) {
+    if (!Folder.consume_back(Wanted.Name) || !Folder.consume_back("/"))
+      continue;
+    const char *Shared = std::mismatch(Folder.begin(), Folder.end(),
+                                       Includer.begin(), Includer.end())
+                             .first;
+    if (Shared - Folder.begin() > BestNearness) {
+      Best = Folder;
+      BestNearness = Shared - Folder.begin();
+    }
+  }
+  return Best.str();
+}
+
+void IncludeGuess::addFolders(Command &Compile) {
+  auto AddsFolder = [&](StringRef File, const Outline &Shape) {
+    for (const Include &Wanted : Shape.Includes)
+      if (std::string Folder = guessFolder(Wanted, File, Compile);
+          !Folder.empty() && !is_contained(Compile.Folders, Folder)) {
+        Compile.Folders.push_back(Folder);
+        return true;
+      }
+    return false;
+  };
+  // A new folder brings new headers into view.
+  while (Shapes.anyFile(Compile, AddsFolder))
+    ;
+}
+
+} // namespace cublas_lint::driver

@@ -1,0 +1,27 @@
+// A project in, its findings out.
+
+#ifndef CUBLAS_LINT_DRIVER_LINT_H
+#define CUBLAS_LINT_DRIVER_LINT_H
+
+#include "Driver/Context.h"
+#include "Driver/Project.h"
+#include "Report/Finding.h"
+
+#include <map>
+#include <string>
+
+namespace cublas_lint::driver {
+
+struct Linted {
+  /// Those that were asked for, of the checks that are enabled. NOLINT has not
+  /// been applied.
+  report::Results All;
+  /// The files and headers that were searched, and the settings of each.
+  std::map<std::string, const Configuration *> Files;
+};
+
+Linted lint(const Project &Whole, Context &Run);
+
+} // namespace cublas_lint::driver
+
+#endif // CUBLAS_LINT_DRIVER_LINT_H

@@ -1,0 +1,37 @@
+// Runs Clang on one file. Call these in a worker: they free nothing.
+
+#ifndef CUBLAS_LINT_DRIVER_PARSE_H
+#define CUBLAS_LINT_DRIVER_PARSE_H
+
+#include "Driver/Files.h"
+#include "Driver/Records.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace cublas_lint::driver {
+
+/// Precompiles Directives, the start of some files, into Bytes. They stay empty
+/// if there is an error, which only a plain parse places and recovers from.
+Preamble precompile(llvm::ArrayRef<std::string> Arguments,
+                    llvm::StringRef Directives, Files &Disk,
+                    std::string &Bytes);
+
+struct ParseOptions {
+  bool SkipBodies = true;
+  /// If then no call is found, a missing header may be what hid them.
+  bool ExpectsCublasCalls = false;
+  /// If there is one, it stands for the first Covered bytes of the file.
+  const Preamble *Start = nullptr;
+  llvm::StringRef Directives, Precompiled;
+  size_t Covered = 0;
+};
+
+Lowered parse(llvm::ArrayRef<std::string> Arguments, llvm::StringRef File,
+              const ParseOptions &Options, Files &Disk);
+
+} // namespace cublas_lint::driver
+
+#endif // CUBLAS_LINT_DRIVER_PARSE_H

@@ -1,0 +1,43 @@
+// Files that start with the same directives, under the same flags, share one
+// precompiled form of them.
+
+#ifndef CUBLAS_LINT_DRIVER_PREAMBLES_H
+#define CUBLAS_LINT_DRIVER_PREAMBLES_H
+
+#include "Driver/Context.h"
+#include "Driver/Project.h"
+#include "Driver/Records.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace cublas_lint::driver {
+
+/// All that decides how a file parses, apart from the contents of files.
+std::string dialectOf(const Unit &File);
+
+struct PreambleUse {
+  /// Null if the file is better parsed without one.
+  std::shared_ptr<const Preamble> Start;
+  std::string Directives;
+  size_t Covered = 0; ///< Bytes of the file.
+  /// Which of its includes lie beside the file.
+  std::vector<Dependency> Dependencies;
+};
+
+struct PendingFile {
+  const Unit *File;
+  /// An earlier run parsed it, so it is probably being worked on.
+  bool WasEdited = false;
+};
+
+/// Picks one for each of Pending, and builds those that the cache lacks.
+std::vector<PreambleUse> preparePreambles(llvm::ArrayRef<PendingFile> Pending,
+                                          Context &Run);
+
+} // namespace cublas_lint::driver
+
+#endif // CUBLAS_LINT_DRIVER_PREAMBLES_H

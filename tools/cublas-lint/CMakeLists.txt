@@ -1,0 +1,8 @@
+if(NOT TARGET LintDriver)
+  return()
+endif()
+add_executable(cublas-lint Main.cpp)
+target_link_libraries(cublas-lint PRIVATE LintDriver)
+target_compile_definitions(cublas-lint
+                           PRIVATE CUBLAS_LINT_VERSION="${PROJECT_VERSION}")
+install(TARGETS cublas-lint COMPONENT linter)
