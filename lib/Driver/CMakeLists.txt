@@ -6,7 +6,8 @@ foreach(Header __cublas_lint_compatibility.h complex.h omp.h shadow/cuda.h)
 endforeach()
 install(DIRECTORY include/ DESTINATION ${Compatibility} COMPONENT linter)
 
-add_library(LintFlags STATIC Command.cpp Flags.cpp Paths.cpp Toolkit.cpp)
+add_library(LintFlags STATIC CheckGlobs.cpp Command.cpp Flags.cpp Paths.cpp
+                             Toolkit.cpp)
 target_link_libraries(LintFlags PUBLIC UsesClang ${CMAKE_DL_LIBS})
 set_property(
   SOURCE Toolkit.cpp

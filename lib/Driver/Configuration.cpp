@@ -1,5 +1,6 @@
 #include "Driver/Configuration.h"
 
+#include "Driver/CheckGlobs.h"
 #include "Driver/Paths.h"
 #include "Report/Suppression.h"
 
@@ -7,7 +8,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -20,18 +20,6 @@ namespace cublas_lint::driver {
 namespace {
 
 constexpr StringLiteral Prefix = "cublas-";
-
-bool matches(StringRef Glob, StringRef Name) {
-  std::optional<GlobPattern> Pattern =
-      expectedToOptional(GlobPattern::create(Glob));
-  return Pattern && Pattern->match(Name);
-}
-
-std::vector<std::string> splitGlobs(StringRef List) {
-  SmallVector<StringRef> Globs;
-  SplitString(List, Globs, ", \t\r\n");
-  return {Globs.begin(), Globs.end()};
-}
 
 std::string suggestion(StringRef Name, ArrayRef<StringRef> Known) {
   StringRef Nearest = *min_element(Known, [&](StringRef A, StringRef B) {
@@ -46,7 +34,7 @@ Error checkGlob(StringRef Glob) {
   Glob.consume_front("-");
   if (!Glob.starts_with(Prefix) || Glob == report::UnusedNolintCheck ||
       any_of(checks::checkNames(),
-             [&](StringRef Name) { return matches(Glob, Name); }))
+             [&](StringRef Name) { return matchesGlob(Glob, Name); }))
     return Error::success();
   return createStringError("unknown check '" + Glob + "'" +
                            suggestion(Glob, checks::checkNames()));
@@ -193,7 +181,8 @@ Error readSettings(Configuration &Result) {
 } // namespace
 
 bool Configuration::enablesAny(StringRef Glob) const {
-  return any_of(Enabled, [&](StringRef Name) { return matches(Glob, Name); });
+  return any_of(Enabled,
+                [&](StringRef Name) { return matchesGlob(Glob, Name); });
 }
 
 bool Configuration::showsHeader(StringRef Header) const {
@@ -226,22 +215,10 @@ Expected<Configurations> Configurations::create(StringRef Checks,
 }
 
 void Configurations::enableChecks(Configuration &Result) const {
-  // A list such as "-*,bugprone-*" was written with no thought of these checks,
-  // and must not turn a run into one that finds nothing.
-  std::vector<std::string> Globs = Result.Checks;
-  if (!Globs.empty() && Globs.back() != "-*" &&
-      none_of(Globs, [](StringRef Glob) { return Glob.starts_with("cublas"); }))
-    erase(Globs, "-*");
-  append_range(Globs, CommandLineChecks);
   Result.Enabled.clear();
-  for (StringRef Name : checks::checkNames()) {
-    bool IsEnabled = true;
-    for (StringRef Glob : Globs)
-      if (bool Disables = Glob.consume_front("-"); matches(Glob, Name))
-        IsEnabled = !Disables;
-    if (IsEnabled)
+  for (StringRef Name : checks::checkNames())
+    if (isCheckEnabled(Result.Checks, Name, CommandLineChecks))
       Result.Enabled.push_back(Name);
-  }
 }
 
 Error Configurations::read(StringRef Path, Configuration &Result) {
