@@ -1,0 +1,18 @@
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
+add_library(cublas-shim SHARED ${Sources})
+target_include_directories(cublas-shim SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+target_link_libraries(cublas-shim PRIVATE LintApi ${CMAKE_DL_LIBS})
+
+# Optimised in every kind of build: dlsym must forward by a tail call.
+target_compile_options(
+  cublas-shim PRIVATE -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics
+                      -ftls-model=initial-exec -U_GLIBCXX_ASSERTIONS)
+# Linked as C, so that any use of the C++ runtime fails here.
+set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
+target_link_options(cublas-shim PRIVATE LINKER:--no-undefined,--as-needed
+                    LINKER:--exclude-libs,ALL)
+set_target_properties(
+  cublas-shim
+  PROPERTIES LINKER_LANGUAGE C
+             CXX_VISIBILITY_PRESET hidden
+             VISIBILITY_INLINES_HIDDEN ON)

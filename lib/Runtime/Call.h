@@ -1,0 +1,114 @@
+// One call in progress: the source of the table's formulas, and what the checks
+// have learnt about it.
+
+#ifndef CUBLAS_LINT_RUNTIME_CALL_H
+#define CUBLAS_LINT_RUNTIME_CALL_H
+
+#include "Api/Evaluate.h"
+#include "Runtime/Driver.h"
+#include "Runtime/Footprint.h"
+#include "Runtime/Log.h"
+#include "Runtime/Objects.h"
+
+namespace cublas_lint::runtime {
+
+using api::Number;
+
+/// An operand that lies wholly within the CUDA allocation Around.
+struct Placement {
+  int64_t Address, Begin, End;
+  Allocation Around;
+};
+
+class Call {
+public:
+  static constexpr size_t MaxParameters = 32, MaxOperands = 32;
+
+  Call(const Site &From, std::span<const int64_t> Arguments)
+      : From(From), Routine(*From.Routine), Arguments(Arguments) {}
+
+  Number value(const api::Formula *Node, Number Absent = std::nullopt) {
+    if (!Node)
+      return Absent;
+    if (Node->Kind == api::Op::Constant)
+      return Node->Value;
+    if (Node->Kind == api::Op::Argument)
+      return argument(int(Node->Value));
+    return compute(*Node);
+  }
+
+  Number argument(int Parameter) const {
+    const api::Parameter &Declared = Routine.Parameters[Parameter];
+    if (Declared.Kind == api::Role::Letter)
+      return api::letterValue(*Declared.Values, Arguments[Parameter]);
+    return Arguments[Parameter];
+  }
+  Number attribute(int64_t Address, int64_t Id) const {
+    for (const LiveObject &Each : objects())
+      if (Each.Address == Address)
+        return Each.State->get(Id);
+    return std::nullopt;
+  }
+  Number groupElement(int Parameter);
+  Number scalarIsZero(int Parameter);
+
+  struct LiveObject {
+    int64_t Address;
+    Object *State;
+  };
+  /// The arguments that are known handles and descriptors.
+  std::span<const LiveObject> objects() const { return {Objects, ObjectCount}; }
+  void addObject(LiveObject Live) { Objects[ObjectCount++] = Live; }
+  Object *objectIn(int Parameter) const;
+  /// The v2 handle, if the call has a known one.
+  Object *handle() const;
+
+  /// Null if the operand is unused, faulty or not in CUDA's memory.
+  const Placement *placement(size_t Operand) const {
+    return Placed >> Operand & 1 ? &Placements[Operand] : nullptr;
+  }
+  void place(size_t Operand, const Placement &Where) {
+    Placed |= uint32_t(1) << Operand;
+    Placements[Operand] = Where;
+  }
+  void forgetPlacements() { Placed = 0; }
+  /// Bytes that the operand certainly touches if it starts at \p Address.
+  std::optional<Footprint> footprint(const api::Operand &Operand,
+                                     int64_t Address);
+
+  /// The stream in which the call works.
+  Number stream();
+
+  /// Reports something that makes this very call wrong.
+  [[gnu::format(printf, 3, 4)]] void fault(Observation Seen, const char *Format,
+                                           ...);
+  void leaveUnchecked(const char *Operand, const char *Reason);
+
+  const Site &From;
+  const api::Routine &Routine;
+  /// Integers and addresses; for a floating-point value, whether it is not 0.
+  const std::span<const int64_t> Arguments;
+  int64_t Group = 0;
+  /// While set, a fault is reported only if this holds. Finding out may mean
+  /// waiting for a scalar on the device, which is not worth it otherwise.
+  const api::Formula *Proviso = nullptr;
+  /// The sizes are valid, and so describe the operands.
+  bool HasSizes = false;
+  bool IsFaulty = false;
+
+private:
+  Number compute(const api::Formula &Node);
+
+  bool MayReadDevice = false;
+  size_t ObjectCount = 0;
+  uint32_t Placed = 0;
+  LiveObject Objects[MaxParameters];
+  Placement Placements[MaxOperands];
+};
+
+/// The legacy interface has one stream for the whole process.
+void setLegacyStream(int64_t Stream);
+
+} // namespace cublas_lint::runtime
+
+#endif // CUBLAS_LINT_RUNTIME_CALL_H

@@ -1,0 +1,117 @@
+// A handle's settings: raced on by threads, or discarded.
+#include "Runtime/Checks.h"
+#include "Runtime/Protocol.h"
+
+#include <cinttypes>
+
+namespace cublas_lint::runtime {
+
+using namespace api;
+
+namespace {
+
+/// What this thread set for its next computation.
+struct Setting {
+  const Object *Handle;
+  const Site *Setter;
+  int64_t Value;
+};
+
+constexpr const char *SettingNames[] = {"pointer mode", "stream"};
+static_assert(HandlePointerMode == 0 && HandleStream == 1);
+thread_local Setting Pending[std::size(SettingNames)];
+
+/// One lost setting may be a handle that was lent to a thread and came back.
+constexpr unsigned LostSettingsForARace = 3;
+
+} // namespace
+
+static bool noteSettings(Call &Now, const Object &Handle) {
+  bool IsChange = false;
+  for (const Effect &Each : Now.Routine.Effects) {
+    const Number Id = Now.value(Each.Id), Value = Now.value(Each.Value);
+    if (Each.Kind != EffectKind::Set || !Id || !Value)
+      continue;
+    IsChange |= Handle.get(*Id) != Value;
+    if (size_t(*Id) < std::size(Pending))
+      Pending[*Id] = {&Handle, &Now.From, *Value};
+  }
+  return IsChange;
+}
+
+static void checkSettingsSurvived(Call &Now, Object &Handle) {
+  for (size_t Id = 0; Id < std::size(Pending); ++Id) {
+    Setting &Mine = Pending[Id];
+    if (Mine.Handle != &Handle)
+      continue;
+    Mine.Handle = nullptr;
+    const int64_t Actual = Handle.get(int64_t(Id)).value_or(Mine.Value);
+    if (Actual != Mine.Value &&
+        Handle.LostSettings.add(1) + 1 >= LostSettingsForARace)
+      observe({.Check = check::SharedHandle,
+               .Call = &Now.From,
+               .Cause = Mine.Setter,
+               .CauseText = "this thread set it here"},
+              "another thread changed the handle's %s from %#" PRIx64
+              " to %#" PRIx64 " before this thread's %s",
+              SettingNames[Id], Mine.Value, Actual, Now.Routine.Name);
+  }
+}
+
+HandleVisit enterHandle(Call &Now) {
+  Object *Handle = Now.handle();
+  if (!Handle || Now.Routine.IsCleanup)
+    return {};
+  const bool IsChange = noteSettings(Now, *Handle);
+  const bool HasCompany = Handle->Callers.add(1) > 0;
+  if (HasCompany && (IsChange || Handle->Changers > 0))
+    observe({.Check = check::SharedHandle, .Call = &Now.From},
+            IsChange ? "%s changes a handle that another thread is using"
+                     : "%s uses a handle that another thread is changing",
+            Now.Routine.Name);
+  if (IsChange)
+    Handle->Changers.add(1);
+  if (Now.Routine.IsCompute)
+    checkSettingsSurvived(Now, *Handle);
+  return {Handle, IsChange};
+}
+
+void leaveHandle(const HandleVisit &Visit) {
+  if (Visit.IsChange)
+    Visit.Handle->Changers.add(-1);
+  if (Visit.Handle)
+    Visit.Handle->Callers.add(-1);
+}
+
+void checkWorkspace(Call &Now) {
+  Object *Handle = Now.handle();
+  if (!Handle || !Handle->WorkspaceSet || !Now.Routine.IsCompute)
+    return;
+  Observation Seen{.Call = Handle->WorkspaceDiscarded,
+                   .Cause = Handle->WorkspaceSet,
+                   .CauseText = "the workspace was set here"};
+  if (Seen.Call) {
+    // A workspace that has served may have been meant for those calls only.
+    Seen.Kind = Handle->IsWorkspaceUsed ? Weight::Evidence : Weight::Fault;
+    Seen.Check = check::WorkspaceReset;
+    Seen.IsPast = true;
+    Handle->WorkspaceSet = nullptr;
+    observe(Seen, "%s discarded the handle's workspace, so %s ran without it",
+            Seen.Call->Routine->Name, Now.Routine.Name);
+    return;
+  }
+  Handle->IsWorkspaceUsed = true;
+  const int64_t Workspace = Handle->get(HandleWorkspace).value_or(0);
+  if (findAllocation(Workspace).Kind != MemoryKind::Foreign ||
+      mayBeCapturing(Now.stream().value_or(0)))
+    return;
+  // cuBLAS does not say which calls use the workspace.
+  Seen.Kind = std::ranges::any_of(Now.Routine.Operands, &Operand::IsMatrix)
+                  ? Weight::Fault
+                  : Weight::Evidence;
+  Seen.Check = check::UseAfterFree;
+  Now.fault(Seen, "%s runs with a workspace (%#" PRIx64 ") that was freed",
+            Now.Routine.Name, Workspace);
+}
+
+} // namespace cublas_lint::runtime

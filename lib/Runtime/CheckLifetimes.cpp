@@ -1,0 +1,140 @@
+// Handles and descriptors used when dead, created over and over, or leaked.
+#include "Runtime/Checks.h"
+#include "Runtime/Host.h"
+#include "Runtime/Protocol.h"
+
+#include <cinttypes>
+
+namespace cublas_lint::runtime {
+
+using namespace api;
+
+/// The static check speaks of three turns. Without its finding, a few turns
+/// may be a test that runs a few times, and only many are a fault.
+static constexpr unsigned FewTurns = 3, ManyTurns = 32;
+
+/// cuBLAS takes handles from the heap. A descriptor may be a copy anywhere.
+static bool couldBe(ObjectKind Kind, uint64_t Address) {
+  if (isHandle(Kind) && (Address % alignof(void *) != 0 || isOnStack(Address)))
+    return false;
+  return isKnownReadable(Address) || isReadable(Address);
+}
+
+static void checkLifetime(Call &Now, const Parameter &Declared,
+                          int64_t Address) {
+  Observation Seen{.Check = check::HandleLifetime, .Operand = Declared.Name};
+  const char *Routine = Now.Routine.Name, *Noun = nounFor(Declared.Object);
+  Object *Known = findObject(Address);
+  const bool Fits = Known && (Known->Kind == Declared.Object ||
+                              (Known->Kind == ObjectKind::Handle &&
+                               Declared.Object == ObjectKind::LtHandle));
+  if (Fits && !Known->Destroyed) {
+    Now.addObject({Address, Known});
+    if (!Now.Routine.IsCleanup) {
+      Known->IsUsed = true;
+      Known->IsSuperseded = false;
+    }
+  } else if (Fits) {
+    Seen.Cause = Known->Destroyed;
+    Seen.CauseText = "destroyed here";
+    Now.fault(Seen, "'%s' of %s is a %s that was already destroyed",
+              Declared.Name, Routine, Noun);
+  } else if (Known && !Known->Destroyed && !Known->OwnBytes) {
+    Seen.Cause = Known->Created;
+    Seen.CauseText = "created here";
+    Now.fault(Seen, "'%s' of %s must be a %s, but its address holds a %s",
+              Declared.Name, Routine, Noun, nounFor(Known->Kind));
+  } else if (!couldBe(Declared.Object, Address)) {
+    // Cleaning up what was never created is common, and does no harm.
+    if (!Address && Now.Routine.IsCleanup)
+      Seen.Kind = Weight::Evidence;
+    Now.fault(Seen, "'%s' of %s is %#" PRIx64 ", not a %s that was created",
+              Declared.Name, Routine, Address, Noun);
+  } else {
+    observe({.Kind = Weight::Unchecked, .Call = &Now.From},
+            "the creation of '%s' was not seen", Declared.Name);
+  }
+}
+
+void checkLifetimes(Call &Now) {
+  for (size_t Index = 0; Index < Now.Arguments.size(); ++Index) {
+    const Parameter &Declared = Now.Routine.Parameters[Index];
+    if (Declared.Kind == Role::Object &&
+        (Now.Arguments[Index] || !Declared.MayBeNull))
+      checkLifetime(Now, Declared, Now.Arguments[Index]);
+  }
+}
+
+namespace {
+
+/// The handles that one thread has created through one chain of calls.
+struct Series {
+  Relaxed<Object *> Last;
+  Relaxed<const Site *> Creator;
+  Relaxed<unsigned> Turns;
+  /// Counted at exit.
+  unsigned Leaked, LeakedFromGlobal;
+};
+
+constinit Registry<Series> AllSeries;
+
+} // namespace
+
+void checkChurn(Call &Now, Object &New, uint64_t Variable) {
+  static thread_local char Thread;
+  const uint64_t Origin =
+      mix(mix(captureStack(Now.From.ReturnAddress).hash(), currentContext()),
+          reinterpret_cast<uintptr_t>(&Thread));
+  Series *Same = AllSeries.insert(Origin);
+  if (!Same)
+    return;
+  Object *Previous = Same->Last;
+  const bool PreviousLives = Previous && Previous != &New &&
+                             Previous->Origin == Origin && !Previous->Destroyed;
+  New.Origin = Origin;
+  New.Variable = Variable;
+  New.IsInLocal = isOnStack(Variable);
+  Same->Last = &New;
+  Same->Creator = &Now.From;
+  if (PreviousLives) {
+    Previous->IsSuperseded = Previous->IsUsed && Previous->Variable == Variable;
+    if (!Previous->IsSuperseded)
+      return; // A pool is being filled.
+  }
+  const unsigned Turns = Same->Turns.add(1) + 1;
+  const bool IsFault = Turns == ManyTurns && !PreviousLives;
+  if (Turns == FewTurns || IsFault)
+    observe({.Kind = IsFault ? Weight::Fault : Weight::Evidence,
+             .Check = check::HandleChurn,
+             .Call = &Now.From},
+            "%s has created %u handles here, each in place of the one before",
+            Now.Routine.Name, Turns);
+}
+
+void checkLeaksAtExit() {
+  allObjects().forEach([](const Object &Each) {
+    if (Each.Destroyed || Each.OwnBytes || Each.Kind == ObjectKind::None)
+      return;
+    observe({.Kind = Weight::Evidence,
+             .Check = check::HandleLifetime,
+             .Call = Each.Created,
+             .IsPast = true},
+            "a %s created here was never destroyed", nounFor(Each.Kind));
+    if (Series *Same = AllSeries.find(Each.Origin); Same && Each.IsSuperseded) {
+      ++Same->Leaked;
+      Same->LeakedFromGlobal += !Each.IsInLocal;
+    }
+  });
+  AllSeries.forEach([](const Series &Each) {
+    // A local variable may only be a handle's way into a cache.
+    if (Each.LeakedFromGlobal >= FewTurns || Each.Leaked >= ManyTurns)
+      observe({.Check = check::HandleLifetime,
+               .Call = Each.Creator,
+               .IsPast = true},
+              "%u handles created here were each overwritten by the next, and "
+              "never destroyed",
+              Each.Leaked);
+  });
+}
+
+} // namespace cublas_lint::runtime

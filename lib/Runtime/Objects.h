@@ -1,0 +1,67 @@
+// What the shim remembers of handles and descriptors.
+
+#ifndef CUBLAS_LINT_RUNTIME_OBJECTS_H
+#define CUBLAS_LINT_RUNTIME_OBJECTS_H
+
+#include "Runtime/Site.h"
+
+#include <optional>
+
+namespace cublas_lint::runtime {
+
+/// The handle or descriptor that is, or last was, at one address.
+struct Object {
+  static constexpr int64_t MaxAttributes = 48;
+
+  std::optional<int64_t> get(int64_t Id) const {
+    if (Id < 0 || Id >= MaxAttributes || !(Known >> Id & 1))
+      return std::nullopt;
+    return Values[Id];
+  }
+  void set(int64_t Id, std::optional<int64_t> Value);
+
+  Relaxed<api::ObjectKind> Kind;
+  Relaxed<const Site *> Created, Destroyed;
+  Relaxed<uint64_t> Known;
+  Relaxed<int64_t> Values[MaxAttributes];
+
+  /// For a descriptor in the program's own memory, which the program may
+  /// overwrite unseen: its size, and a digest of its bytes as last seen.
+  Relaxed<int64_t> OwnBytes;
+  Relaxed<uint64_t> Digest;
+
+  /// Where the program stored a handle, and a hash of who created it.
+  Relaxed<uint64_t> Variable, Origin;
+  Relaxed<bool> IsInLocal, IsUsed;
+  /// Another handle was created into its variable after its last use.
+  Relaxed<bool> IsSuperseded;
+
+  Relaxed<const Site *> WorkspaceSet, WorkspaceDiscarded;
+  Relaxed<bool> IsWorkspaceUsed;
+
+  /// Calls in progress, and those of them that change an attribute.
+  Relaxed<int> Callers, Changers;
+  /// How often a thread's setting was replaced before that thread used it.
+  Relaxed<unsigned> LostSettings;
+};
+
+/// Null if nothing is known of \p Address.
+Object *findObject(uint64_t Address);
+
+/// An object with default attributes; null if there are too many.
+Object *createObject(uint64_t Address, api::ObjectKind Kind,
+                     const Site &Creator, int64_t OwnBytes);
+
+/// Notes the bytes of a descriptor in the program's memory after a change.
+void refreshDigest(Object &Changed, uint64_t Address);
+
+Registry<Object> &allObjects();
+
+/// "handle", "matrix layout" and so on.
+const char *nounFor(api::ObjectKind Kind);
+
+bool isHandle(api::ObjectKind Kind);
+
+} // namespace cublas_lint::runtime
+
+#endif // CUBLAS_LINT_RUNTIME_OBJECTS_H
