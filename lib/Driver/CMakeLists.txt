@@ -20,6 +20,7 @@ if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/Checks/CMakeLists.txt)
 endif()
 add_library(
   LintDriver STATIC
+  BodyEnd.cpp
   Cache.cpp
   Configuration.cpp
   Database.cpp
@@ -37,9 +38,9 @@ add_library(
 target_link_libraries(LintDriver PUBLIC LintChecks LintFlags LintFrontend
                                         LintReport)
 
-# Precompiled headers depend on these two files, and outlive changes to others.
+# Precompiled headers depend on these files, and outlive changes to others.
 set(PreambleSources "")
-foreach(Source Driver/Parse.cpp Frontend/BodyPolicy.cpp)
+foreach(Source Driver/BodyEnd.cpp Driver/Parse.cpp Frontend/BodyPolicy.cpp)
   set(Source ${PROJECT_SOURCE_DIR}/lib/${Source})
   file(MD5 ${Source} Hash)
   string(APPEND PreambleSources ${Hash})

@@ -14,9 +14,7 @@ using clang::Token;
 namespace tok = clang::tok;
 
 namespace cublas_lint::driver {
-namespace {
-
-const clang::LangOptions &dialect() {
+const clang::LangOptions &rawDialect() {
   static const clang::LangOptions Options = [] {
     clang::LangOptions Cxx;
     Cxx.LineComment = Cxx.CPlusPlus = Cxx.CPlusPlus11 = Cxx.CPlusPlus14 = true;
@@ -26,10 +24,12 @@ const clang::LangOptions &dialect() {
   return Options;
 }
 
+namespace {
+
 class Scanner {
 public:
   explicit Scanner(StringRef Text)
-      : Lexer({}, dialect(), Text.begin(), Text.begin(), Text.end()) {}
+      : Lexer({}, rawDialect(), Text.begin(), Text.begin(), Text.end()) {}
 
   Outline scan() {
     for (next(); Current.isNot(tok::eof);)

@@ -14,7 +14,14 @@
 #include <string>
 #include <vector>
 
+namespace clang {
+class LangOptions;
+} // namespace clang
+
 namespace cublas_lint::driver {
+
+/// For lexing C, C++ or CUDA without knowing which it is.
+const clang::LangOptions &rawDialect();
 
 struct Include {
   llvm::StringRef Name;

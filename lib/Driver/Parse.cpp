@@ -1,5 +1,6 @@
 #include "Driver/Parse.h"
 
+#include "Driver/BodyEnd.h"
 #include "Driver/Paths.h"
 #include "Driver/RecordingFileSystem.h"
 #include "Flow/Serialize.h"
@@ -29,6 +30,7 @@ public:
   std::vector<frontend::CompileError> Errors;
   /// Those after which code may be missing, with no trace in the AST.
   std::vector<report::Gap> Gaps;
+  bool HasErrorInSystemHeader = false;
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -37,6 +39,10 @@ public:
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
     Errors.push_back({Info.getLocation(), Message.str().str()});
+    HasErrorInSystemHeader |=
+        Info.getLocation().isValid() &&
+        Info.getID() != diag::err_pp_file_not_found &&
+        Info.getSourceManager().isInSystemHeader(Info.getLocation());
     if (Info.getLocation().isInvalid() ||
         llvm::is_contained<unsigned>(
             {diag::err_pp_file_not_found, diag::err_pp_hash_error,
@@ -89,6 +95,23 @@ void addOwnDeclarations(ASTContext &Context, std::vector<Decl *> &TopLevel) {
       TopLevel.push_back(Each);
 }
 
+/// Whether the body that the parser has come to is to be skipped. If so, and in
+/// a system header, this moves the lexer to its end.
+bool skipBody(const Decl &Function, Preprocessor &Source) {
+  if (frontend::needsBody(Function))
+    return false;
+  // Null inside a macro, and when the parser has looked ahead.
+  auto *Raw = static_cast<Lexer *>(Source.getCurrentLexer());
+  if (!Raw || !Source.getSourceManager().isInSystemHeader(Raw->getFileLoc()))
+    return true;
+  size_t Start = Raw->getCurrentBufferOffset();
+  if (Raw->getBuffer().take_front(Start).ends_with("{"))
+    if (std::optional<size_t> Length =
+            findBodyEnd(Raw->getBuffer().drop_front(Start)))
+      Raw->seek(Start + *Length, /*IsAtStartOfLine=*/false);
+  return true;
+}
+
 /// One run of Clang, which sees the disk through Seen.
 class Session : public ASTFrontendAction {
 public:
@@ -105,6 +128,8 @@ public:
     llvm::append_values(Words, "--no-default-config", "-fsyntax-only",
                         "-Wno-everything", "-ferror-limit=0",
                         "-fno-spell-checking", Input.c_str());
+    if (SkipBodies)
+      Words.push_back("-D__CUBLAS_LINT_SKIPS_BODIES");
     DiagnosticOptions Plain;
     Invocation = createInvocation(
         Words, {CompilerInstance::createDiagnostics(*Seen, Plain, &Log, false),
@@ -152,7 +177,7 @@ public:
         TopLevel(TopLevel) {}
 
   bool shouldSkipFunctionBody(Decl *Function) override {
-    return !frontend::needsBody(*Function);
+    return skipBody(*Function, getPreprocessor());
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
@@ -197,7 +222,7 @@ private:
 
     explicit Consumer(Lowering &Owner) : Owner(Owner) {}
     bool shouldSkipFunctionBody(Decl *Function) override {
-      return !frontend::needsBody(*Function);
+      return skipBody(*Function, Owner.getCompilerInstance().getPreprocessor());
     }
     void HandleTranslationUnit(ASTContext &Context) override {
       Owner.lower(Context);
@@ -298,6 +323,11 @@ Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
     }
     Run.run();
   }
+
+  // Skipping can be the cause, as where a macro opens a brace.
+  if (Options.SkipBodies && Run.Log.HasErrorInSystemHeader)
+    return parse(Arguments, File,
+                 {/*SkipBodies=*/false, Options.ExpectsCublasCalls}, Disk);
 
   Lowered Result{Run.Seen->dependencies(), "", Run.Headers};
   llvm::sort(Result.Headers);

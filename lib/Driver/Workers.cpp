@@ -13,7 +13,9 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <malloc.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -26,6 +28,7 @@ namespace {
 
 /// Linux leaves at least 128 MiB for the stack of a running process to grow.
 constexpr rlim_t StackBytes = rlim_t{120} << 20;
+constexpr int HugePageBytes = 2 << 20, HeapBytes = 256 << 20;
 constexpr std::chrono::milliseconds ProgressDelay{500};
 
 /// One line on the terminal, which a short run never shows.
@@ -61,12 +64,23 @@ void setSoftLimit(int Resource, rlim_t Value) {
   setrlimit(Resource, &Limit);
 }
 
+/// Page faults are a tenth of a parse.
+void useHugePages() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 2 * HeapBytes);
+  if (void *Heap = aligned_alloc(HugePageBytes, HeapBytes)) {
+    madvise(Heap, HeapBytes, MADV_HUGEPAGE);
+    free(Heap);
+  }
+}
+
 [[noreturn]] void work(function_ref<std::string()> Job, int Pipe,
                        unsigned Seconds) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setSoftLimit(RLIMIT_CORE, 0);
   setSoftLimit(RLIMIT_STACK, StackBytes);
   setSoftLimit(RLIMIT_CPU, Seconds);
+  useHugePages();
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false, /*unbuffered=*/true);
   Out << Job();
   _exit(Out.has_error() ? EXIT_FAILURE : EXIT_SUCCESS);

@@ -14,6 +14,13 @@
 
 #ifdef __CUDA__
 
+/* A third of the time for Clang's CUDA headers goes to fetching textures, which
+   only device code does. */
+#if defined(__CUBLAS_LINT_SKIPS_BODIES) && __cplusplus >= 201103L
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+#define __nv_tex_surf_handler(...)
+#endif
+
 #define __CUBLAS_LINT_IN_WRAPPER
 #include <__clang_cuda_runtime_wrapper.h>
 #undef __CUBLAS_LINT_IN_WRAPPER
