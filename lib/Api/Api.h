@@ -125,7 +125,8 @@ struct Operand {
   /// Columns runs of Rows elements, Leading apart, cover what is touched. A
   /// vector is one row whose Leading is the size of its increment.
   const Formula *Rows, *Columns, *Leading;
-  int LeadingParameter; ///< The leading dimension or increment, if one is given.
+  int LeadingParameter; ///< The leading dimension or increment, if one is
+                        ///< given.
   bool IsMatrix;
   bool IsDense; ///< Every element of those runs is touched.
   const Formula *BatchCount, *BatchStride;
@@ -185,8 +186,10 @@ struct Attribute {
 };
 
 enum class EffectKind : uint8_t {
-  Create,     ///< *Object = a new object with default attributes.
-  Initialize, ///< The caller's own memory at Object becomes a descriptor.
+  Create, ///< *Object = a new object with default attributes.
+  /// The caller's own memory at Object, of Value bytes if that is given,
+  /// becomes a descriptor.
+  Initialize,
   Destroy,
   Set,      ///< Attribute Id of Object (*Object after Create) = Value.
   Get,      ///< *Pointer = attribute Id of Object.
@@ -240,6 +243,8 @@ std::span<const Routine> routines();
 const Routine *findRoutine(std::string_view Symbol);
 std::span<const Attribute> attributes();
 const Attribute *findAttribute(ObjectKind Object, int64_t Id);
+/// The values of cublasStatus_t.
+const Enumeration &statuses();
 
 } // namespace cublas_lint::api
 

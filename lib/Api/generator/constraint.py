@@ -20,13 +20,23 @@ ATTRIBUTE_NOUNS = {
     "ROWS": "row count",
     "COLS": "column count",
     "LD": "leading dimension",
+    "STRIDED_BATCH_OFFSET": "batch stride",
+    "A_SCALE_POINTER": "scale pointer for A",
+    "B_SCALE_POINTER": "scale pointer for B",
+    "D_SCALE_POINTER": "scale pointer for D",
+    "AMAX_D_POINTER": "amax pointer for D",
+    "TRANSC": "operation on C",
+    "EPILOGUE_AUX_LD": "auxiliary leading dimension",
+    "EPILOGUE_AUX_POINTER": "auxiliary pointer",
 }
 
 
 def blamed_part(node: ast.expr) -> ast.expr:
     """The leftmost name or attribute of a condition."""
     while not isinstance(node, (ast.Name, ast.Attribute)):
-        children = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+        children = (
+            node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
+        )
         node = next(child for child in children if isinstance(child, ast.expr))
     return node
 

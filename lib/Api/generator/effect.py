@@ -49,6 +49,8 @@ def build_effect(scope: Scope, kind: str, listed: str) -> Effect:
             raise ValueError(f"'{ast.unparse(node)}' is not an attribute")
     if kind == "Create" and not is_pointer(scope.slot(nodes[0])):
         kind = "Initialize"
+        if size := scope.find("size"):
+            formulas["value"] = size
     return Effect(
         Code(f"EffectKind::{kind}"),
         parameters["object"],

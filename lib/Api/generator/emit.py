@@ -38,7 +38,11 @@ class DataWriter:
 
     def formula(self, node: Formula) -> str:
         if node not in self.formulas:
-            members = [f"Op::{node.op}", str(node.value), *map(self.formula, node.children)]
+            members = [
+                f"Op::{node.op}",
+                str(node.value),
+                *map(self.formula, node.children),
+            ]
             name = self.define("Formula", "", "{" + ", ".join(members) + "}")
             self.formulas[node] = f"&{name}"
         return self.formulas[node]
@@ -73,10 +77,13 @@ def table_source(table: Table) -> str:
     writer = DataWriter()
     routines = writer.array(tuple(each.routine for each in table.declarations))
     attributes = writer.array(tuple(table.vocabulary.attributes))
+    statuses = writer.value(table.vocabulary.types["cublasStatus_t"].values)
     definitions = "\n".join(f"constinit {line}" for line in writer.definitions)
     elements = sorted(table.vocabulary.elements.items())
     sizes = "".join(f"  case {key}: return {each.size};\n" for key, each in elements)
-    names = "".join(f'  case {key}: return "{each.spelling}";\n' for key, each in elements)
+    names = "".join(
+        f'  case {key}: return "{each.spelling}";\n' for key, each in elements
+    )
     return f"""{BANNER}#include "Api/Api.h"
 
 namespace cublas_lint::api {{
@@ -86,6 +93,7 @@ namespace {{
 
 std::span<const Routine> routines() {{ return {routines}; }}
 std::span<const Attribute> attributes() {{ return {attributes}; }}
+const Enumeration &statuses() {{ return *{statuses}; }}
 
 int64_t typeSize(int64_t Type) {{
   switch (Type) {{
@@ -117,7 +125,9 @@ def prototype(index: int, declaration: Declaration, table: Table) -> str:
     arguments = ", ".join(f"P{number}" for number in range(len(types)))
     returns = abi_type(declaration.return_type, table)
     symbol = declaration.routine.symbol
-    return f"CUBLAS_ROUTINE({index}, {symbol}, {returns}, ({parameters}), ({arguments}))\n"
+    return (
+        f"CUBLAS_ROUTINE({index}, {symbol}, {returns}, ({parameters}), ({arguments}))\n"
+    )
 
 
 def prototypes_source(table: Table) -> str:

@@ -29,10 +29,23 @@ SHAPE_KINDS = {
     "setting": "Setting",
     "workspace": "Workspace",
 }
-OPTIONS = frozenset(
-    "address align asynchronous batch dense extent mode one_based reads size stride"
-    " type used where writes".split()
-)
+OPTIONS = {
+    "address",
+    "align",
+    "asynchronous",
+    "batch",
+    "dense",
+    "extent",
+    "mode",
+    "one_based",
+    "reads",
+    "size",
+    "stride",
+    "type",
+    "used",
+    "where",
+    "writes",
+}
 
 
 class Runs(NamedTuple):

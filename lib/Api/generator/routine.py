@@ -24,6 +24,7 @@ from .signature import Slot
 
 STATUS = "cublasStatus_t"
 DATA = "OperandKind::Data"
+CREATIONS = {"EffectKind::Create", "EffectKind::Initialize"}
 CLEANUPS = {"EffectKind::Destroy", "EffectKind::Free", "EffectKind::Shutdown"}
 
 
@@ -38,7 +39,8 @@ class RoutineBuilder:
         self.effects: list[Effect] = []
         self.result: OperandBuilder | None = None
         for slot in self.signature.slots:
-            for name in slot.type.refused if slot.type and not self.is_legacy else []:
+            is_enumerator = not self.is_legacy and not slot.is_array
+            for name in slot.type.refused if slot.type and is_enumerator else []:
                 self._require(f"{slot.alias} != {name}", "True", f"not be {name}")
 
     @property
@@ -120,11 +122,10 @@ class RoutineBuilder:
 
     def _parameter(self, slot: Slot) -> Parameter:
         role, kind, values = "Buffer", "None", None
-        created = Effect(Code("EffectKind::Create"), slot.index)
-        initialized = Effect(Code("EffectKind::Initialize"), slot.index)
+        created = [each.object for each in self.effects if each.kind in CREATIONS]
         if slot.alias in self.described:
             role = "Scalar" if self.described[slot.alias].is_by_value() else "Buffer"
-        elif slot.type and (created in self.effects or initialized in self.effects):
+        elif slot.type and slot.index in created:
             role = "NewObject"
             kind = self.scope.vocabulary.types[slot.type.c_type.rstrip("*")].object
         elif slot.type and not slot.is_array:
@@ -177,7 +178,9 @@ class RoutineBuilder:
         is_transfer = self.scope.name("transfers") == TRUE
         kinds = {operand.kind for operand in self.operands.values()}
         is_compute = not is_transfer and bool(kinds & {DATA, "OperandKind::Scalar"})
-        blocks = apply("Or", self.scope.name("blocks"), self.scope.text("INTERFACE == XT"))
+        blocks = apply(
+            "Or", self.scope.name("blocks"), self.scope.text("INTERFACE == XT")
+        )
         return_type, returns = self._returns(is_compute)
         symbol = self.signature.symbol
         routine = Routine(
@@ -185,7 +188,9 @@ class RoutineBuilder:
             name=symbol.replace("_v2", ""),
             family=Code(f"Interface::{self.signature.interface}"),
             returns=Code(f"Result::{returns}"),
-            returns_one_based_index=bool(self.result and self.result.option("one_based")),
+            returns_one_based_index=bool(
+                self.result and self.result.option("one_based")
+            ),
             is_cleanup=any(effect.kind in CLEANUPS for effect in self.effects),
             is_compute=is_compute,
             is_transfer=is_transfer,

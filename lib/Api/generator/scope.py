@@ -5,7 +5,18 @@ from __future__ import annotations
 import ast
 import copy
 
-from .formula import TRUE, Formula, all_of, any_of, apply, constant, is_constant, select
+from .formula import (
+    ABSORBERS,
+    FALSE,
+    TRUE,
+    Formula,
+    all_of,
+    any_of,
+    apply,
+    constant,
+    is_constant,
+    select,
+)
 from .signature import Signature, Slot
 from .vocabulary import Definition, Vocabulary, parse
 
@@ -101,8 +112,7 @@ class Scope:
             sides = self.formula(node.left), self.formula(node.right)
             return apply(ARITHMETIC[type(node.op)], *sides)
         if isinstance(node, ast.BoolOp):
-            join = all_of if isinstance(node.op, ast.And) else any_of
-            return join(map(self.formula, node.values))
+            return self._logical(node)
         if isinstance(node, ast.IfExp):
             return select(*map(self.formula, (node.test, node.body, node.orelse)))
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
@@ -122,6 +132,15 @@ class Scope:
         if name == "INTERFACE":
             return self.name(self.signature.interface.upper())
         return constant(self.vocabulary.value(name))
+
+    def _logical(self, node: ast.BoolOp) -> Formula:
+        """Stops at a decisive constant, so `given(x) and x > 0` needs no `x`."""
+        op, result = ("And", TRUE) if isinstance(node.op, ast.And) else ("Or", FALSE)
+        for value in node.values:
+            result = apply(op, result, self.formula(value))
+            if result == ABSORBERS[op]:
+                break
+        return result
 
     def _equal(self, left: ast.expr, right: ast.expr) -> Formula:
         if isinstance(left, ast.Tuple) and isinstance(right, ast.Tuple):
