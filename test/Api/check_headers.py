@@ -5,7 +5,6 @@ type and value that the table claims, through generated static assertions.
 """
 
 import argparse
-import ast
 import re
 import subprocess
 import sys
@@ -47,7 +46,9 @@ class Headers:
             name: re.findall(r"(?:^|,) ?(\w+)", body)
             for body, name in ENUMERATION.findall(text)
         }
-        self.enumerators = {name for each in self.enumerations.values() for name in each}
+        self.enumerators = {
+            name for each in self.enumerations.values() for name in each
+        }
 
 
 def routine_faults(table: Table, headers: Headers) -> Iterator[str]:
@@ -71,10 +72,19 @@ def enumerator_faults(table: Table, headers: Headers) -> Iterator[str]:
             for missing in enumerators:
                 if missing not in known and not SYNONYM.search(missing):
                     yield f"{name} has {missing}, which the table lacks"
-    for name in table.vocabulary.constants:
-        if name.startswith("CU") and name not in headers.enumerators:
-            if not headers.is_older:
-                yield f"the headers have no {name}"
+    for name in table.vocabulary.constants.keys() - headers.enumerators:
+        if name.startswith("CU") and not headers.is_older:
+            yield f"the headers have no {name}"
+
+
+def setting_sizes(table: Table, headers: Headers) -> Iterator[str]:
+    for each in table.declarations:
+        for operand in each.routine.operands:
+            c_type = each.parameter_types[operand.parameter]
+            is_typed = "Setting" in operand.kind and "void*" not in c_type
+            if is_typed and each.routine.symbol in headers.functions:
+                size = f"sizeof(*({c_type})0) == {operand.element_size.value}"
+                yield f'static_assert({size}, "{each.routine.symbol}");'
 
 
 def assertions(table: Table, headers: Headers) -> Iterator[str]:
@@ -87,9 +97,7 @@ def assertions(table: Table, headers: Headers) -> Iterator[str]:
         if symbol in headers.functions:
             types = ", ".join(each.parameter_types)
             yield f"{each.return_type} (*is_{symbol})({types}) = {symbol};"
-    for name, structure in ("ALGO", "Algo"), ("HEURISTIC", "HeuristicResult"):
-        size = ast.unparse(table.vocabulary.definitions[f"{name}_BYTES"].body)
-        yield f"static_assert(sizeof(cublasLtMatmul{structure}_t) == {size});"
+    yield from setting_sizes(table, headers)
 
 
 def main() -> None:

@@ -1,0 +1,4 @@
+add_unit_tests(
+  Api
+  SOURCES TableTest.cpp
+  LIBRARIES LintApi)
