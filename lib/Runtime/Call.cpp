@@ -18,17 +18,10 @@ Number Call::stream() {
 
 Number Call::compute(const Formula &Node) { return evaluate(Node, *this); }
 
-Object *Call::objectIn(int Parameter) const {
-  for (const LiveObject &Each : objects())
-    if (Each.Address == Arguments[Parameter])
-      return Each.State;
-  return nullptr;
-}
-
-Object *Call::handle() const {
-  if (Routine.Family != Interface::V2 || ObjectCount == 0)
-    return nullptr;
-  return Objects[0].State;
+bool Call::isBelowCaller(int64_t Address) const {
+  // The arguments are kept in the shim's outermost frame.
+  const auto Top = reinterpret_cast<int64_t>(Arguments.data());
+  return Address < Top && isOnStack(Address) && isOnStack(Top);
 }
 
 static const Operand *operandIn(const Routine &Called, int Parameter) {
@@ -50,6 +43,7 @@ Number Call::groupElement(int Parameter) {
 Number Call::scalarIsZero(int Parameter) {
   if (Routine.Parameters[Parameter].Kind == Role::Scalar)
     return Arguments[Parameter] == 0;
+  AskedScalars |= uint32_t(1) << Parameter;
   const Operand &Scalar = *operandIn(Routine, Parameter);
   const Number Where = value(Scalar.Where), Size = value(Scalar.ElementSize);
   uint64_t Words[2] = {};
@@ -69,6 +63,23 @@ Number Call::scalarIsZero(int Parameter) {
   if (Bits != 0 && (Bits & ~PossibleSigns) == 0)
     return std::nullopt; // Perhaps a negative zero.
   return Bits == 0;
+}
+
+std::optional<Reach> Call::reach(const Operand &Operand) {
+  const Number Size = value(Operand.ElementSize),
+               Extent = value(Operand.Extent),
+               Count = Operand.IsTable ? 1 : value(Operand.BatchCount, 1),
+               Stride = value(Operand.BatchStride, 0);
+  if (!Size || !Extent || !Count || !Stride || *Extent < 1 || *Count < 1)
+    return std::nullopt;
+  auto Bytes = [&](__int128 Elements) {
+    constexpr __int128 Far = __int128(1) << 60;
+    return int64_t(
+        std::clamp(std::clamp(Elements, -Far, Far) * *Size, -Far, Far));
+  };
+  const __int128 Last = __int128(*Stride) * (*Count - 1);
+  return Reach{Bytes(std::min<__int128>(Last, 0)),
+               Bytes(std::max<__int128>(Last, 0) + *Extent)};
 }
 
 std::optional<Footprint> Call::footprint(const Operand &Operand,

@@ -20,6 +20,11 @@ struct Placement {
   Allocation Around;
 };
 
+/// Bytes from an operand's address.
+struct Reach {
+  int64_t Begin = 0, End = 0;
+};
+
 class Call {
 public:
   static constexpr size_t MaxParameters = 32, MaxOperands = 32;
@@ -44,10 +49,8 @@ public:
     return Arguments[Parameter];
   }
   Number attribute(int64_t Address, int64_t Id) const {
-    for (const LiveObject &Each : objects())
-      if (Each.Address == Address)
-        return Each.State->get(Id);
-    return std::nullopt;
+    const Object *Known = objectAt(Address);
+    return Known ? Known->get(Id) : std::nullopt;
   }
   Number groupElement(int Parameter);
   Number scalarIsZero(int Parameter);
@@ -59,9 +62,15 @@ public:
   /// The arguments that are known handles and descriptors.
   std::span<const LiveObject> objects() const { return {Objects, ObjectCount}; }
   void addObject(LiveObject Live) { Objects[ObjectCount++] = Live; }
-  Object *objectIn(int Parameter) const;
+  Object *objectIn(int Parameter) const {
+    return objectAt(Arguments[Parameter]);
+  }
   /// The v2 handle, if the call has a known one.
-  Object *handle() const;
+  Object *handle() const {
+    return Routine.Family == api::Interface::V2 && ObjectCount
+               ? Objects[0].State
+               : nullptr;
+  }
 
   /// Null if the operand is unused, faulty or not in CUDA's memory.
   const Placement *placement(size_t Operand) const {
@@ -72,9 +81,14 @@ public:
     Placements[Operand] = Where;
   }
   void forgetPlacements() { Placed = 0; }
+  /// Of a table, that of each entry. Saturates; nothing if empty or unknown.
+  std::optional<Reach> reach(const api::Operand &Operand);
   /// Bytes that the operand certainly touches if it starts at \p Address.
   std::optional<Footprint> footprint(const api::Operand &Operand,
                                      int64_t Address);
+
+  /// Whether \p Address is in a stack frame that has returned.
+  bool isBelowCaller(int64_t Address) const;
 
   /// The stream in which the call works.
   Number stream();
@@ -89,6 +103,8 @@ public:
   /// Integers and addresses; for a floating-point value, whether it is not 0.
   const std::span<const int64_t> Arguments;
   int64_t Group = 0;
+  /// The parameters that scalarIsZero was asked about.
+  uint32_t AskedScalars = 0;
   /// While set, a fault is reported only if this holds. Finding out may mean
   /// waiting for a scalar on the device, which is not worth it otherwise.
   const api::Formula *Proviso = nullptr;
@@ -98,6 +114,12 @@ public:
 
 private:
   Number compute(const api::Formula &Node);
+  Object *objectAt(int64_t Address) const {
+    for (const LiveObject &Each : objects())
+      if (Each.Address == Address)
+        return Each.State;
+    return nullptr;
+  }
 
   bool MayReadDevice = false;
   size_t ObjectCount = 0;

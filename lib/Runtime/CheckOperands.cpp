@@ -118,9 +118,7 @@ void PointerCheck::noteOddScalar() {
 }
 
 void PointerCheck::checkHostOperand() {
-  // The arguments are kept in the shim's outermost frame.
-  const auto StackTop = reinterpret_cast<int64_t>(Now.Arguments.data());
-  if (Address < StackTop && isOnStack(Address) && isOnStack(StackTop)) {
+  if (Now.isBelowCaller(Address)) {
     Now.fault(about(check::UseAfterFree),
               "%s %s %s at %#" PRIx64
               ", a local variable of a function that has returned",
@@ -178,24 +176,16 @@ bool PointerCheck::checkAlignment() {
   return false;
 }
 
-/// False if the operand is empty or its size unknown. Saturates.
+/// False if the operand is empty or its size unknown.
 bool PointerCheck::measure(Placement &Wanted) {
-  const bool IsStrided = !Described.IsTable;
-  const Number Size = IsTableItself ? 8 : Now.value(Described.ElementSize);
-  const Number Extent =
-      Now.value(IsTableItself ? Described.BatchCount : Described.Extent);
-  const Number Count = IsStrided ? Now.value(Described.BatchCount, 1) : 1;
-  const Number Stride = IsStrided ? Now.value(Described.BatchStride, 0) : 0;
-  if (!Size || !Extent || !Count || !Stride || *Extent < 1 || *Count < 1)
+  std::optional<Reach> Bytes = Now.reach(Described);
+  if (IsTableItself) {
+    const int64_t Count = Now.value(Described.BatchCount).value_or(0);
+    Bytes = {0, std::clamp<int64_t>(Count, 0, INT64_MAX / 64) * 8};
+  }
+  if (!Bytes || Bytes->End == 0)
     return false;
-  auto Bytes = [&](__int128 Elements) {
-    constexpr __int128 Far = __int128(1) << 60;
-    return int64_t(
-        std::clamp(std::clamp(Elements, -Far, Far) * *Size, -Far, Far));
-  };
-  const __int128 Reach = __int128(*Stride) * (*Count - 1);
-  Wanted = {Address, Address + Bytes(std::min<__int128>(Reach, 0)),
-            Address + Bytes(std::max<__int128>(Reach, 0) + *Extent), Around};
+  Wanted = {Address, Address + Bytes->Begin, Address + Bytes->End, Around};
   return true;
 }
 

@@ -14,17 +14,7 @@ static constexpr int InvalidValue = 7, NotSupported = 15;
 static thread_local bool LegacyCallWasFaulty, LegacyCallWasSkipped;
 
 static const char *statusName(int Status) {
-  static constexpr Enumerator Failures[] = {
-      {"CUBLAS_STATUS_NOT_INITIALIZED", 1},
-      {"CUBLAS_STATUS_ALLOC_FAILED", 3},
-      {"CUBLAS_STATUS_INVALID_VALUE", InvalidValue},
-      {"CUBLAS_STATUS_ARCH_MISMATCH", 8},
-      {"CUBLAS_STATUS_MAPPING_ERROR", 11},
-      {"CUBLAS_STATUS_EXECUTION_FAILED", 13},
-      {"CUBLAS_STATUS_INTERNAL_ERROR", 14},
-      {"CUBLAS_STATUS_NOT_SUPPORTED", NotSupported},
-      {"CUBLAS_STATUS_LICENSE_ERROR", 16}};
-  for (const Enumerator &Each : Failures)
+  for (const Enumerator &Each : statuses().Values)
     if (Each.Value == Status)
       return Each.Name;
   return "an unknown status";

@@ -3,6 +3,7 @@
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Library.h"
 #include "Runtime/Options.h"
+#include "Runtime/Plan.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -15,20 +16,28 @@ static thread_local bool IsInside;
 
 bool isInsideCublas() { return IsInside; }
 
-void Interception::check() {
-  checkLifetimes(Now);
-  if (Now.IsFaulty)
-    return;
-  Visit = enterHandle(Now);
+static void checkInFull(Call &Now) {
   const int64_t Groups = Now.value(Now.Routine.GroupCount).value_or(1);
   int64_t FirstEntry = 0;
   do {
     Now.HasSizes = checkValues(Now);
     checkOperands(Now);
-    checkOverlaps(Now);
     FirstEntry += checkTables(Now, FirstEntry);
   } while (!Now.IsFaulty && ++Now.Group < Groups);
   Now.Group = 0;
+}
+
+void Interception::check() {
+  checkLifetimes(Now);
+  if (Now.IsFaulty)
+    return;
+  Visit = enterHandle(Now);
+  if (uint64_t Key = 0; !followPlan(Now, Key)) {
+    checkInFull(Now);
+    if (!Now.IsFaulty)
+      makePlan(Now, Key);
+  }
+  checkOverlaps(Now);
   checkWorkspace(Now);
   if (deep::isOn() && !Now.IsFaulty)
     deep::checkInputs(Now);

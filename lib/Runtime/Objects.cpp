@@ -13,6 +13,12 @@ Registry<Object> &allObjects() { return Objects; }
 void Object::set(int64_t Id, std::optional<int64_t> Value) {
   if (Id < 0 || Id >= MaxAttributes)
     return;
+  auto Term = [Id](std::optional<int64_t> Each) {
+    return Each ? mix(mix(mix(0, Id + 1), *Each), 0) : 0;
+  };
+  if (get(Id) == Value)
+    return;
+  Fingerprint = Fingerprint ^ Term(get(Id)) ^ Term(Value);
   Values[Id] = Value.value_or(0);
   const uint64_t Bit = uint64_t(1) << Id;
   Known = Value ? Known | Bit : Known & ~Bit;
@@ -47,9 +53,15 @@ Object *createObject(uint64_t Address, ObjectKind Kind, const Site &Creator,
   New->Kind = Kind;
   New->Created = &Creator;
   New->OwnBytes = OwnBytes;
+  New->Fingerprint = mix(0, uint64_t(Kind));
+  // The defaults are alike in all objects of a kind, and need no fingerprint.
+  uint64_t Known = 0;
   for (const api::Attribute &Each : api::attributes())
-    if (Each.Object == Kind && Each.Default)
-      New->set(Each.Id, Each.Default->Value);
+    if (Each.Object == Kind && Each.Default) {
+      New->Values[Each.Id] = Each.Default->Value;
+      Known |= uint64_t(1) << Each.Id;
+    }
+  New->Known = Known;
   refreshDigest(*New, Address);
   return New;
 }

@@ -24,6 +24,8 @@ struct Object {
   Relaxed<const Site *> Created, Destroyed;
   Relaxed<uint64_t> Known;
   Relaxed<int64_t> Values[MaxAttributes];
+  /// Equal for objects of one kind whose attributes are equal.
+  Relaxed<uint64_t> Fingerprint;
 
   /// For a descriptor in the program's own memory, which the program may
   /// overwrite unseen: its size, and a digest of its bytes as last seen.

@@ -35,6 +35,8 @@ template <class Entry> class Registry {
 public:
   static constexpr unsigned Capacity = 1 << 16;
 
+  bool isFull() const { return Size >= Capacity; }
+
   Entry *find(uint64_t Key) { return search(bucket(Key).load(), Key); }
 
   /// \p Fill sets up a new entry before others can see it. Null when full.
@@ -43,7 +45,7 @@ public:
     Node *Head = Bucket.load();
     if (Entry *Found = search(Head, Key))
       return Found;
-    void *Memory = Size < Capacity ? malloc(sizeof(Node)) : nullptr;
+    void *Memory = isFull() ? nullptr : malloc(sizeof(Node));
     if (!Memory)
       return nullptr;
     Node *Added = new (Memory) Node{Head, Key, {}};
