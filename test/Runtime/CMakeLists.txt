@@ -1,0 +1,25 @@
+# Test doubles, under the names of the libraries that they stand in for.
+function(add_test_double Target FileName)
+  add_library(${Target} SHARED ${ARGN})
+  target_include_directories(${Target} SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
+  target_compile_options(${Target} PRIVATE -O0)
+  set_target_properties(
+    ${Target}
+    PROPERTIES OUTPUT_NAME ${FileName}
+               PREFIX ""
+               SUFFIX ""
+               LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/doubles)
+endfunction()
+
+add_test_double(DriverDouble libcuda.so.1 Support/DriverDouble.cpp)
+foreach(Release 12 13)
+  add_test_double(CublasDouble${Release} libcublas.so.${Release}
+                  Support/CublasDouble.cpp)
+  target_compile_definitions(CublasDouble${Release} PRIVATE RELEASE=${Release})
+  target_link_libraries(CublasDouble${Release} PRIVATE LintApi)
+endforeach()
+
+add_unit_tests(
+  Runtime
+  SOURCES ShimTest.cpp ${PROJECT_SOURCE_DIR}/lib/Runtime/Footprint.cpp
+  LIBRARIES LintApi)

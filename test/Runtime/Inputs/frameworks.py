@@ -1,0 +1,101 @@
+"""`frameworks.py pytorch|cupy|jax` works the framework and prints digests of results."""
+
+import hashlib
+import sys
+
+import numpy
+
+
+def show(name, array):
+    print(name, hashlib.sha256(numpy.asarray(array).tobytes()).hexdigest())
+
+
+def random_matrices(*shape, dtype="float32"):
+    return numpy.random.default_rng(0).standard_normal(shape).astype(dtype)
+
+
+def training_step(width, batch):
+    """Returns a function that trains a four-layer transformer for one step."""
+    import torch
+
+    torch.manual_seed(0)
+    # Fused attention is not repeatable, and does not call cuBLAS.
+    torch.backends.cuda.enable_flash_sdp(False)
+    torch.backends.cuda.enable_mem_efficient_sdp(False)
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    layer = torch.nn.TransformerEncoderLayer(width, 8, 4 * width, 0, batch_first=True)
+    model = torch.nn.TransformerEncoder(layer, 4).cuda()
+    optimizer = torch.optim.AdamW(model.parameters())
+    inputs, targets = torch.randn(2, batch, 128, width, device="cuda")
+
+    def step(half=False):
+        optimizer.zero_grad()
+        with torch.autocast("cuda", torch.bfloat16, enabled=half):
+            loss = torch.nn.functional.mse_loss(model(inputs), targets)
+        loss.backward()
+        optimizer.step()
+        return loss
+
+    return step, model
+
+
+def linear_algebra(xp, to_device, to_host):
+    for dtype in ("float32", "float64", "complex64"):
+        for shape in ((200, 200), (6, 24, 24)):
+            a = to_device(random_matrices(*shape, dtype=dtype))
+            gram = a @ a.conj().swapaxes(-1, -2) + to_device(
+                numpy.eye(shape[-1], dtype=dtype)
+            )
+            results = {
+                "matmul": a @ a,
+                "matvec": a @ a.reshape(-1)[: shape[-1]],
+                "dot": xp.vdot(a.reshape(-1), a.reshape(-1)),
+                "solve": xp.linalg.solve(gram, a),
+                "inv": xp.linalg.inv(gram),
+                "det": xp.linalg.slogdet(gram)[1],
+                "cholesky": xp.linalg.cholesky(gram),
+                "qr": xp.linalg.qr(a)[1],
+                "svd": xp.linalg.svd(a)[1],
+                "eigh": xp.linalg.eigh(gram)[0],
+            }
+            for name, result in results.items():
+                show(f"{name} {dtype} {shape}", to_host(result))
+
+
+def pytorch():
+    import torch
+
+    step, model = training_step(256, 8)
+    for half in (False, True, False):
+        show("loss", step(half).detach().cpu())
+    show(
+        "weights",
+        torch.nn.utils.parameters_to_vector(model.parameters()).detach().cpu(),
+    )
+    linear_algebra(torch, lambda a: torch.tensor(a, device="cuda"), lambda a: a.cpu())
+
+    a = torch.tensor(random_matrices(64, 64), device="cuda")
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        product = torch.nn.functional.linear(a @ a, a, a[0])
+    graph.replay()
+    show("graph", product.cpu())
+
+
+def cupy():
+    import cupy
+
+    linear_algebra(cupy, cupy.asarray, cupy.asnumpy)
+
+
+def jax():
+    import jax
+
+    jax.config.update("jax_enable_x64", True)
+    a = jax.numpy.asarray(random_matrices(6, 24, 24, dtype="float64"))
+    show("matmul", a @ a)
+    show("solve", jax.numpy.linalg.solve(a, a))
+
+
+if __name__ == "__main__":
+    {"pytorch": pytorch, "cupy": cupy, "jax": jax}[sys.argv[1]]()

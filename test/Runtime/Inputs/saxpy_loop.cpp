@@ -1,0 +1,23 @@
+// For each line on stdin, times a loop of tiny saxpy calls and prints the
+// seconds that one took. The operands move, as in a real loop.
+#include "scenario.h"
+
+#include <chrono>
+
+int main() {
+  start();
+  cublasHandle_t h = newHandle();
+  const int length = 16, calls = 4000;
+  float *x = device(64 * length), *y = device(64 * length);
+  for (char line[16]; fgets(line, sizeof line, stdin); fflush(stdout)) {
+    const auto began = std::chrono::steady_clock::now();
+    for (int call = 0; call < calls; ++call) {
+      const float alpha = call + 1;
+      const int offset = call % 64 * length;
+      OK(cublasSaxpy(h, length, &alpha, x + offset, 1, y + offset, 1));
+    }
+    OK(cuCtxSynchronize());
+    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
+    printf("seconds %g\n", took.count() / calls);
+  }
+}

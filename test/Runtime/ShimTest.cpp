@@ -1,0 +1,87 @@
+#include "Runtime/Call.h"
+#include "Runtime/Footprint.h"
+
+#include <bitset>
+#include <gtest/gtest.h>
+#include <random>
+
+using namespace cublas_lint;
+using namespace cublas_lint::runtime;
+
+static std::bitset<1024> bytesOf(const Footprint &Shape) {
+  std::bitset<1024> Bytes;
+  for (int64_t Matrix = 0; Matrix < Shape.Batch.Count; ++Matrix)
+    for (int64_t Run = 0; Run < Shape.Runs.Count; ++Run)
+      for (int64_t Byte = 0; Byte < Shape.RunBytes; ++Byte)
+        Bytes.set(Shape.Begin + Matrix * Shape.Batch.Step +
+                  Run * Shape.Runs.Step + Byte);
+  return Bytes;
+}
+
+TEST(Footprint, OverlapAgreesWithComparingEveryByte) {
+  std::mt19937 Random(1);
+  auto UpTo = [&](int64_t Most) { return int64_t(Random() % (Most + 1)); };
+  auto Shape = [&] {
+    return Footprint{UpTo(40),
+                     1 + UpTo(3),
+                     {1 + UpTo(3), 3 * UpTo(4)},
+                     {1 + UpTo(3), 10 * UpTo(4)}};
+  };
+  int Overlapping = 0;
+  for (int Trial = 0; Trial < 20000; ++Trial) {
+    const Footprint First = Shape(), Second = Shape();
+    const bool Expected = (bytesOf(First) & bytesOf(Second)).any();
+    ASSERT_EQ(overlap(First, Second), Expected) << "trial " << Trial;
+    Overlapping += Expected;
+  }
+  EXPECT_GT(Overlapping, 5000);
+  EXPECT_LT(Overlapping, 15000);
+}
+
+TEST(Footprint, BlocksOfAHugeMatrixAreDecidedExactly) {
+  const Progression Columns{1 << 20, 1 << 20};
+  const Footprint Top{0, 512, Columns, {}};
+  const int64_t LastColumn = Columns.reach();
+  EXPECT_FALSE(overlap(Top, {LastColumn + 512, 512, Columns, {}}));
+  EXPECT_TRUE(overlap(Top, {LastColumn + 511, 512, Columns, {}}));
+}
+
+static bool seesOnlyNullness(const api::Routine &Called,
+                             const api::Formula *Node) {
+  using api::Op;
+  if (!Node)
+    return true;
+  if (Node->Kind == Op::Argument)
+    return Called.Parameters[Node->Value].Kind != api::Role::Buffer;
+  auto IsNullTest = [](const api::Formula *Pointer, const api::Formula *Zero) {
+    return Pointer->Kind == Op::Argument && Zero->Kind == Op::Constant &&
+           Zero->Value == 0;
+  };
+  if ((Node->Kind == Op::Equal || Node->Kind == Op::NotEqual) &&
+      (IsNullTest(Node->A, Node->B) || IsNullTest(Node->B, Node->A)))
+    return true;
+  return seesOnlyNullness(Called, Node->A) &&
+         seesOnlyNullness(Called, Node->B) && seesOnlyNullness(Called, Node->C);
+}
+
+TEST(Plan, NoFormulaDependsOnTheValueOfAPointer) {
+  for (const api::Routine &Called : api::routines()) {
+    for (const api::Operand &Each : Called.Operands)
+      for (const api::Formula *Node :
+           {Each.Used, Each.Where, Each.ElementSize, Each.Extent,
+            Each.BatchCount, Each.BatchStride, Each.Alignment})
+        EXPECT_TRUE(seesOnlyNullness(Called, Node))
+            << Called.Symbol << ' ' << Each.Name;
+    for (const api::Constraint &Each : Called.Constraints)
+      EXPECT_TRUE(seesOnlyNullness(Called, Each.When) &&
+                  seesOnlyNullness(Called, Each.Holds))
+          << Called.Symbol << ' ' << Each.Demand;
+  }
+}
+
+TEST(Call, HasRoomForAllOfTheTable) {
+  for (const api::Routine &Each : api::routines())
+    EXPECT_LE(Each.Operands.size(), Call::MaxOperands) << Each.Symbol;
+  for (const api::Attribute &Each : api::attributes())
+    EXPECT_LT(Each.Id, Object::MaxAttributes) << Each.Name;
+}

@@ -1,0 +1,67 @@
+// RUN: %compile %s -o %t %with_doubles
+// RUN: %expect %s --on-fault=skip -- %t
+#include "scenario.h"
+
+static cublasLtMatrixLayout_t layout(int rows, int columns, int leading) {
+  cublasLtMatrixLayout_t made;
+  OK(cublasLtMatrixLayoutCreate(&made, CUDA_R_32F, rows, columns, leading));
+  return made;
+}
+
+template <class V> static void set(cublasLtMatmulDesc_t op, cublasLtMatmulDescAttributes_t key, V value) {
+  OK(cublasLtMatmulDescSetAttribute(op, key, &value, sizeof value));
+}
+
+int main() {
+  start();
+  cublasLtHandle_t lt;
+  cublasLtMatmulDesc_t op;
+  OK(cublasLtCreate(&lt));
+  OK(cublasLtMatmulDescCreate(&op, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+  cublasLtMatrixLayout_t l = layout(16, 16, 16), wide = layout(16, 16, 20);
+  float *a = device(256), *d = device(256);
+  char *scratch = device<char>(4096);
+#define MATMUL(handle, A, Adesc, workspace, bytes)                             \
+  cublasLtMatmul(handle, op, &one, A, Adesc, a, l, &zero, d, l, d, l, nullptr, workspace, bytes, 0)
+
+  OK(MATMUL(lt, a, l, scratch, 4096));
+  OK(MATMUL((cublasLtHandle_t)newHandle(), a, l, nullptr, 0));
+  MATMUL(lt, host(256), l, nullptr, 0);          // fault: host-pointer: 'A'
+  MATMUL(lt, a, wide, nullptr, 0);               // fault: buffer-overrun: leading dimension 20
+  MATMUL(lt, d, l, nullptr, 0);                  // fault: aliased-output: 'D' .* 'A'
+  MATMUL(lt, a, layout(16, 16, 8), nullptr, 0);  // fault: invalid-argument: leading dimension of 'Adesc' is 8
+  MATMUL(lt, a, l, scratch + 16, 1024);          // fault: misaligned: 'workspace' .* needs 256
+  MATMUL(lt, a, l, scratch, 8192);               // fault: buffer-overrun: 8192 bytes of 'workspace'
+  MATMUL(nullptr, a, l, nullptr, 0);             // fault: handle-lifetime: 'lightHandle'
+  MATMUL(lt, a, (cublasLtMatrixLayout_t)op, nullptr, 0); // fault: handle-lifetime: holds a matmul descriptor
+
+  int narrow = 256;
+  // fault: type-mismatch: 4 bytes for CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, which has 8
+  cublasLtMatrixLayoutSetAttribute(l, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &narrow, sizeof narrow);
+
+  set(op, CUBLASLT_MATMUL_DESC_BIAS_POINTER, host(16));
+  OK(MATMUL(lt, a, l, nullptr, 0));
+  set(op, CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
+  MATMUL(lt, a, l, nullptr, 0); // fault: host-pointer: 'bias'
+  set(op, CUBLASLT_MATMUL_DESC_BIAS_POINTER, device(16));
+  OK(MATMUL(lt, a, l, nullptr, 0));
+  set(op, CUBLASLT_MATMUL_DESC_POINTER_MODE, CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST);
+  MATMUL(lt, a, l, nullptr, 0); // fault: pointer-mode: 'alpha'
+  set(op, CUBLASLT_MATMUL_DESC_POINTER_MODE, CUBLASLT_POINTER_MODE_HOST);
+
+  // Descriptors in the program's own memory may be copied over each other.
+  cublasLtMatrixLayoutOpaque_t own = {}, fitting = {};
+  OK(cublasLtMatrixLayoutInit(&own, CUDA_R_32F, 16, 16, 20));
+  MATMUL(lt, a, &own, nullptr, 0); // fault: buffer-overrun: leading dimension 20
+#ifndef ON_GPU
+  fitting.data[0] = 1; // The double leaves descriptors blank.
+#endif
+  OK(cublasLtMatrixLayoutInit(&fitting, CUDA_R_32F, 16, 16, 16));
+  own = fitting;
+  OK(MATMUL(lt, a, &own, nullptr, 0));
+
+  OK(cublasLtMatrixLayoutDestroy(wide));
+  MATMUL(lt, a, wide, nullptr, 0);   // fault: handle-lifetime: 'Adesc' .* already destroyed
+  cublasLtMatrixLayoutDestroy(wide); // fault: handle-lifetime: already destroyed
+  OK(cuCtxSynchronize());
+}
