@@ -28,7 +28,7 @@ std::string Modules::work(const Unit &File, const PreambleUse &Use) {
       Use.Start ? Run.Store.get(Use.Start->Key) : std::nullopt;
   if (Precompiled)
     Options = {Options.SkipBodies, Options.ExpectsCublasCalls, Use.Start.get(),
-               Use.Directives,     Precompiled->Bytes,         Use.Covered};
+               Use.Directives,     Precompiled->Bytes,         Use.Covers};
   Lowered Result = parse(File.Arguments, File.Compile.File, Options, Run.Disk);
   if (Run.KeepsStore && Result.Failure.empty()) {
     if (Precompiled) {

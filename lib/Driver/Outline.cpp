@@ -28,8 +28,9 @@ namespace {
 
 class Scanner {
 public:
-  explicit Scanner(StringRef Text)
-      : Lexer({}, rawDialect(), Text.begin(), Text.begin(), Text.end()) {}
+  Scanner(StringRef Text, bool MayHaveGuard)
+      : Lexer({}, rawDialect(), Text.begin(), Text.begin(), Text.end()),
+        MayHaveGuard(MayHaveGuard) {}
 
   Outline scan() {
     for (next(); Current.isNot(tok::eof);)
@@ -71,9 +72,9 @@ private:
     IsLeading = false;
     Result.HasCudaSyntax |=
         Current.is(tok::lesslessless) || word() == "__global__";
-    Braces += Current.is(tok::l_brace) - Current.is(tok::r_brace);
+
     bool IsMain = word() == "main" && Conditionals == 0 && FollowsType;
-    FollowsType = word() == "int" || (word() == "void" && Braces == 0);
+    FollowsType = word() == "int" || word() == "void";
     next();
     Result.DefinesMain |= IsMain && Current.is(tok::l_paren);
   }
@@ -107,7 +108,30 @@ private:
       ++Conditionals;
     else if (Name == "endif" && Conditionals > 0)
       --Conditionals;
-    Line.EndsAtTopLevel = Conditionals == 0;
+    if (IsLeading &&
+        !takeGuard(Name, StringRef(Operand, PreviousEnd - Operand)))
+      takeLeading(Name, Line);
+  }
+
+  bool takeGuard(StringRef Name, StringRef Operand) {
+    if (Name == "pragma")
+      return Operand == "once" && Result.Leading.empty();
+    if (!MayHaveGuard || Name != "define" || Result.Leading.size() != 1)
+      return false;
+    StringRef Test = Result.Leading.front().Text.drop_front().ltrim();
+    if (!Test.consume_front("ifndef") || Test.ltrim() != Operand)
+      return false;
+    Result.Guard = Operand;
+    Result.Leading.clear();
+    MayHaveGuard = false;
+    return true;
+  }
+
+  void takeLeading(StringRef Name, LeadingDirective Line) {
+    unsigned TopLevel = Result.Guard.empty() ? 0 : 1;
+    Line.EndsAtTopLevel = Conditionals == TopLevel;
+    IsLeading = Conditionals >= TopLevel &&
+                !(Line.EndsAtTopLevel && Name.starts_with("el"));
 
     // Only what means the same at the start of another file.
     if (Name == "include")
@@ -127,8 +151,8 @@ private:
   const char *PreviousEnd = nullptr;
   Outline Result;
   unsigned Conditionals = 0;
-  int Braces = 0;
-  bool IsLeading = true, FollowsType = false;
+
+  bool MayHaveGuard, IsLeading = true, FollowsType = false;
 };
 
 } // namespace
@@ -137,7 +161,7 @@ const Outline &Outlines::of(StringRef File) {
   auto [Entry, IsNew] = ByFile.try_emplace(File);
   if (IsNew)
     if (ErrorOr<StringRef> Text = Disk.contents(File))
-      Entry->second = Scanner(*Text).scan();
+      Entry->second = Scanner(*Text, isHeader(File)).scan();
   return Entry->second;
 }
 

@@ -38,7 +38,9 @@ struct LeadingDirective {
 
 struct Outline {
   std::vector<Include> Includes;
+  /// In a header, those after its guard or #pragma once.
   std::vector<LeadingDirective> Leading;
+  llvm::StringRef Guard;
   /// It names a routine or header of cuBLAS, or a header through a macro.
   bool MayCallCublas = false;
   bool NamesCublasRoutine = false, NamesCublasType = false;

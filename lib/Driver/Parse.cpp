@@ -16,6 +16,8 @@
 #include "clang/Serialization/ASTReader.h"
 #include "clang/Serialization/ASTWriter.h"
 
+#include <deque>
+
 using namespace clang;
 
 namespace cublas_lint::driver {
@@ -249,9 +251,10 @@ private:
 };
 
 /// Keeps every line and column where it was.
-std::string blankStart(StringRef Text, size_t Length) {
+std::string blank(StringRef Text, const Covered &Part) {
   std::string Result = Text.str();
-  for (char &C : MutableArrayRef(Result.data(), Length))
+  for (char &C :
+       MutableArrayRef(Result.data() + Part.Begin, Part.End - Part.Begin))
     if (C != '\n' && C != '\r')
       C = ' ';
   return Result;
@@ -290,7 +293,7 @@ void listSymbols(const flow::Module &Code, Lowered &Result) {
 Preamble precompile(ArrayRef<std::string> Arguments, StringRef Directives,
                     Files &Disk, std::string &Bytes) {
   Precompiling Run(Disk);
-  Run.Seen->replace(DirectivesPath, Directives);
+  Run.Seen->add(DirectivesPath, Directives);
   if (Run.configure(Arguments, DirectivesPath, /*SkipBodies=*/true)) {
     Run.Invocation->getLangOpts().CompilingPCH = true;
     Run.Invocation->getPreprocessorOpts().WriteCommentListToPCH = false;
@@ -304,14 +307,14 @@ Preamble precompile(ArrayRef<std::string> Arguments, StringRef Directives,
 Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
               const ParseOptions &Options, Files &Disk) {
   Lowering Run(Disk);
-  std::string Rest;
+  std::deque<std::string> Blanked;
   if (Run.configure(Arguments, File, Options.SkipBodies)) {
     if (Options.Start) {
-      Rest = blankStart(*Disk.contents(File), Options.Covered);
-      Run.Seen->record(File, Question::Contents);
-      Run.Seen->replace(File, Rest);
-      Run.Seen->replace(DirectivesPath, Options.Directives);
-      Run.Seen->replace(PrecompiledPath, Options.Precompiled);
+      for (const Covered &Part : Options.Covers)
+        Run.Seen->replace(Part.File, Blanked.emplace_back(blank(
+                                         *Disk.contents(Part.File), Part)));
+      Run.Seen->add(DirectivesPath, Options.Directives);
+      Run.Seen->add(PrecompiledPath, Options.Precompiled);
       Run.Precompiled = Options.Start->TopLevelDeclarations;
       Run.Headers = Options.Start->Headers;
       PreprocessorOptions &Input = Run.Invocation->getPreprocessorOpts();
@@ -324,6 +327,13 @@ Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
     Run.run();
   }
 
+  // Directives may be taken out of a file only if it is read exactly once.
+  if (llvm::any_of(Options.Covers, [&](const Covered &Part) {
+        return llvm::count(Run.Headers, Part.File) !=
+               (Part.File == File ? 0 : 1);
+      }))
+    return parse(Arguments, File,
+                 {Options.SkipBodies, Options.ExpectsCublasCalls}, Disk);
   // Skipping can be the cause, as where a macro opens a brace.
   if (Options.SkipBodies && Run.Log.HasErrorInSystemHeader)
     return parse(Arguments, File,

@@ -19,14 +19,20 @@ Preamble precompile(llvm::ArrayRef<std::string> Arguments,
                     llvm::StringRef Directives, Files &Disk,
                     std::string &Bytes);
 
+/// Directives at the start of a file, for which a preamble stands.
+struct Covered {
+  std::string File;
+  size_t Begin = 0, End = 0;
+};
+
 struct ParseOptions {
   bool SkipBodies = true;
   /// If then no call is found, a missing header may be what hid them.
   bool ExpectsCublasCalls = false;
-  /// If there is one, it stands for the first Covered bytes of the file.
+
   const Preamble *Start = nullptr;
   llvm::StringRef Directives, Precompiled;
-  size_t Covered = 0;
+  llvm::ArrayRef<Covered> Covers;
 };
 
 Lowered parse(llvm::ArrayRef<std::string> Arguments, llvm::StringRef File,

@@ -1,10 +1,10 @@
 #include "Driver/Preambles.h"
 
-#include "Driver/Parse.h"
 #include "Driver/Paths.h"
 
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/TargetParser/Host.h"
@@ -18,6 +18,8 @@ namespace {
 constexpr size_t FewFiles = 3;
 /// With fewer users, a longer preamble costs more than it saves them.
 constexpr unsigned ManyUsers = 5;
+/// Of the headers whose start is looked into.
+constexpr size_t MaxDepth = 3;
 
 /// Some of the first directives of one file or more.
 struct Prefix {
@@ -31,8 +33,11 @@ struct Prefix {
 
 struct Choice {
   Prefix *Shared = nullptr;
-  size_t Covered = 0;
+  std::vector<Covered> Covers;
 };
+
+/// A file whose choice has an error, or no other user, chooses again.
+enum class Round : uint8_t { First, Shorter, Ready };
 
 class Planner {
 public:
@@ -44,60 +49,99 @@ public:
   }
 
   std::vector<PreambleUse> plan() {
-    // Those whose headers have an error try once more, with fewer headers.
-    for (bool IsFirst : {true, false}) {
+    for (Round Now : {Round::First, Round::Shorter, Round::Ready}) {
       for (size_t I = 0; I < Pending.size(); ++I)
-        if (!Chosen[I].Shared || !isUsable(*Chosen[I].Shared, I))
-          choose(I, IsFirst && Run.KeepsStore && Pending.size() <= FewFiles);
+        if (!isUsable(Chosen[I]))
+          choose(I, Now);
       build();
     }
-    for (auto [I, Pick, Use] : enumerate(Chosen, Uses))
-      if (Pick.Shared && isUsable(*Pick.Shared, I)) {
+    for (auto [Pick, Use] : zip(Chosen, Uses))
+      if (isUsable(Pick)) {
         Use.Start = Pick.Shared->Built;
         Use.Directives = Pick.Shared->Directives;
-        Use.Covered = Pick.Covered;
+        Use.Covers = Pick.Covers;
       }
     return std::move(Uses);
   }
 
 private:
+  /// The directives that have been read so far, at the start of one file.
+  struct Walk {
+    const Unit &File;
+    std::string Dialect, Text;
+    std::vector<Covered> Covers;
+    StringSet<> Seen;
+    std::vector<Dependency> &Probes;
+    std::vector<Choice> Choices;
+  };
+
   /// Shortest first, starting with the forced includes alone.
   std::vector<Choice> listChoices(const Unit &File,
                                   std::vector<Dependency> &Probes) {
-    StringRef Path = File.Compile.File;
-    std::string Dialect = keyOf(clang::getClangFullVersion() +
-                                CUBLAS_LINT_PREAMBLE_SOURCES + dialectOf(File));
-    std::string Text;
-    std::vector<Choice> All;
-    auto Add = [&](size_t Covered) {
-      std::string Key = keyOf(Dialect + Text);
-      Prefix &Shared = Prefixes[Key];
-      if (Shared.Files++ == 0)
-        Shared = {Key, Text, &File, /*Files=*/1};
-      All.push_back({&Shared, Covered});
-    };
-    Add(0);
+    Walk State{.File = File,
+               .Dialect = keyOf(clang::getClangFullVersion() +
+                                CUBLAS_LINT_PREAMBLE_SOURCES + dialectOf(File)),
+               .Probes = Probes};
+    addChoice(State);
+    walk(File.Compile.File, State);
+    return std::move(State.Choices);
+  }
+
+  void addChoice(Walk &State) {
+    std::string Key = keyOf(State.Dialect + State.Text);
+    Prefix &Shared = Prefixes[Key];
+    if (Shared.Files++ == 0)
+      Shared = {Key, State.Text, &State.File, /*Files=*/1};
+    State.Choices.push_back({&Shared, State.Covers});
+  }
+
+  /// The directive as another file must spell it, or nothing if it cannot.
+  std::optional<std::string> relocate(const LeadingDirective &Line,
+                                      StringRef Path, Walk &State) {
+    if (!Line.Includes || Line.Includes->IsAngled)
+      return Line.Text.str();
+    std::string Beside =
+        joinPath(sys::path::parent_path(Path), Line.Includes->Name);
+    State.Probes.push_back(
+        {Beside, Question::Kind, Run.Disk.answer(Beside, Question::Kind)});
+    if (!Run.Disk.isFile(Beside))
+      return Line.Text.str();
+    Beside = Run.Shapes.resolve(*Line.Includes, Path, State.File.Compile);
+    if (Beside.find_first_of("\"\\\r\n") != std::string::npos)
+      return std::nullopt;
+    return "#include \"" + Beside + '"';
+  }
+
+  void walk(StringRef Path, Walk &State) {
+    ArrayRef<LeadingDirective> Lines = Run.Shapes.of(Path).Leading;
+    if (Lines.empty() || State.Covers.size() > MaxDepth ||
+        !State.Seen.insert(Path).second)
+      return;
+    const Command &Compile = State.File.Compile;
+    const char *Start = Run.Disk.contents(Path)->begin();
+    size_t Begin = Lines.front().Text.begin() - Start;
+    size_t TextBefore = State.Text.size();
+    State.Covers.push_back({Path.str(), Begin, Begin});
     bool HasNewInclude = false;
-    for (const LeadingDirective &Line : Run.Shapes.of(Path).Leading) {
-      std::string Moved = Line.Text.str();
-      if (Line.Includes && !Line.Includes->IsAngled) {
-        std::string Beside =
-            joinPath(sys::path::parent_path(Path), Line.Includes->Name);
-        Probes.push_back(
-            {Beside, Question::Kind, Run.Disk.answer(Beside, Question::Kind)});
-        if (Run.Disk.isFile(Beside)) {
-          Beside = canonicalFile(Beside);
-          if (Beside.find_first_of("\"\\\r\n") != std::string::npos)
-            break;
-          Moved = "#include \"" + Beside + '"';
-        }
-      }
-      Text += Moved + '\n';
+    for (const LeadingDirective &Line : Lines) {
+      std::optional<std::string> Moved = relocate(Line, Path, State);
+      if (!Moved)
+        break;
+      if (Line.Includes && Line.EndsAtTopLevel)
+        if (std::string Header =
+                Run.Shapes.resolve(*Line.Includes, Path, Compile);
+            !Header.empty() &&
+            none_of(Compile.SystemFolders,
+                    [&](StringRef Folder) { return isUnder(Header, Folder); }))
+          walk(Header, State);
+      State.Text += *Moved + '\n';
+      State.Covers.back().End = Line.Text.end() - Start;
       HasNewInclude |= Line.Includes.has_value();
       if (Line.EndsAtTopLevel && std::exchange(HasNewInclude, false))
-        Add(Line.Text.end() - Run.Disk.contents(Path)->begin());
+        addChoice(State);
     }
-    return All;
+    State.Covers.pop_back();
+    State.Text.resize(TextBefore);
   }
 
   /// Whether the cache knows it as it is now, be that as a failure.
@@ -113,40 +157,62 @@ private:
     return Shared.Built != nullptr;
   }
 
-  bool isUsable(Prefix &Shared, size_t File) {
-    return isKnown(Shared) && !Shared.Built->Key.empty() &&
-           !is_contained(Shared.Built->Headers,
-                         Pending[File].File->Compile.File);
+  /// The files that it covers a part of come after it, and so must not have
+  /// been read by it, nor may their guards matter to it.
+  bool isUsable(const Choice &Pick) {
+    if (!Pick.Shared || !isKnown(*Pick.Shared) ||
+        Pick.Shared->Built->Key.empty())
+      return false;
+    ArrayRef<std::string> Headers = Pick.Shared->Built->Headers;
+    return none_of(Pick.Covers, [&](const Covered &Part) {
+      StringRef Guard = Run.Shapes.of(Part.File).Guard;
+      auto NamesGuard = [&](StringRef Text) {
+        return !Guard.empty() && Text.contains(Guard);
+      };
+      return NamesGuard(Pick.Shared->Directives) ||
+             any_of(Pick.Shared->Example->Arguments, NamesGuard) ||
+             any_of(Headers, [&](StringRef Header) {
+               ErrorOr<StringRef> Text = Run.Disk.contents(Header);
+               return Header == Part.File || !Text || NamesGuard(*Text);
+             });
+    });
   }
 
-  void choose(size_t File, bool PlanForEdits) {
-    ArrayRef<Choice> Left = Choices[File];
-    if (Prefix *Failed = Chosen[File].Shared) {
-      // Which directive failed is unknown; most often it is a project's header.
-      Left = Left.take_while([&](const Choice &Each) {
-        return Each.Shared != Failed &&
-               !StringRef(Each.Shared->Directives).contains("#include \"");
-      });
-      --Failed->Users;
+  void choose(size_t File, Round Now) {
+    std::vector<Choice> &Left = Choices[File];
+    if (Prefix *Last = Chosen[File].Shared) {
+      // Which directive has the error is unknown; most often a project's
+      // header.
+      bool HasError = isKnown(*Last) && Last->Built->Key.empty();
+      Left.erase(find_if(Left,
+                         [&](const Choice &Each) {
+                           return Each.Shared == Last ||
+                                  (HasError &&
+                                   StringRef(Each.Shared->Directives)
+                                       .contains("#include \""));
+                         }),
+                 Left.end());
+      --Last->Users;
     }
-    auto Longest = [&](auto Accepts) {
+    auto ReadyOrSharedBy = [&](unsigned Count) {
       auto Found = find_if(reverse(Left), [&](const Choice &Each) {
-        return Accepts(*Each.Shared);
+        return isKnown(*Each.Shared)
+                   ? isUsable(Each)
+                   : Now != Round::Ready && Each.Shared->Files >= Count;
       });
       return Found == Left.rend() ? Choice() : *Found;
     };
-    auto ReadyOrSharedBy = [&](unsigned Count) {
-      return Longest([&](Prefix &Shared) {
-        return Shared.Files >= Count || isUsable(Shared, File);
-      });
-    };
-    Choice Pick;
-    if (!PlanForEdits || !Pending[File].WasEdited)
-      Pick = ReadyOrSharedBy(ManyUsers);
+    bool WasEdited = Pending[File].WasEdited;
+    bool ServesEdits =
+        Run.KeepsStore && Pending.size() <= FewFiles && !Left.empty() &&
+        (Now == Round::First || (Now == Round::Shorter && WasEdited));
+    Choice Pick =
+        ServesEdits && WasEdited ? Choice() : ReadyOrSharedBy(ManyUsers);
     if (!Pick.Shared)
-      Pick = PlanForEdits ? Left.back() : ReadyOrSharedBy(2);
+      Pick = ServesEdits ? Left.back() : ReadyOrSharedBy(2);
+    // The run after the next edit is a user too.
     if (Pick.Shared)
-      Pick.Shared->Users += PlanForEdits ? 2 : 1;
+      Pick.Shared->Users += ServesEdits ? 2 : 1;
     Chosen[File] = Pick;
   }
 

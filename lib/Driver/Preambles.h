@@ -1,10 +1,13 @@
 // Files that start with the same directives, under the same flags, share one
-// precompiled form of them.
+// precompiled form of them. Where one of those includes a header, the start of
+// the header counts too: files that each include their own header first mostly
+// reach a common one through it.
 
 #ifndef CUBLAS_LINT_DRIVER_PREAMBLES_H
 #define CUBLAS_LINT_DRIVER_PREAMBLES_H
 
 #include "Driver/Context.h"
+#include "Driver/Parse.h"
 #include "Driver/Project.h"
 #include "Driver/Records.h"
 
@@ -23,8 +26,8 @@ struct PreambleUse {
   /// Null if the file is better parsed without one.
   std::shared_ptr<const Preamble> Start;
   std::string Directives;
-  size_t Covered = 0; ///< Bytes of the file.
-  /// Which of its includes lie beside the file.
+  std::vector<Covered> Covers;
+  /// Which includes lie beside the file that names them.
   std::vector<Dependency> Dependencies;
 };
 

@@ -39,8 +39,14 @@ vfs::Status madeUp(StringRef Path, sys::fs::file_type Kind, uint64_t Size) {
 RecordingFileSystem::RecordingFileSystem(Files &Disk)
     : ProxyFileSystem(vfs::getRealFileSystem()), Disk(Disk) {}
 
+void RecordingFileSystem::add(StringRef Path, StringRef Text) {
+  Added[Path] = Text;
+}
+
 void RecordingFileSystem::replace(StringRef Path, StringRef Text) {
-  Replaced[Path] = Text;
+  record(Path, Question::Contents);
+  if (ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path))
+    Replaced[Found->getUniqueID()] = Text;
 }
 
 void RecordingFileSystem::record(const Twine &Path, Question Asked) {
@@ -59,16 +65,14 @@ std::vector<Dependency> RecordingFileSystem::dependencies() {
 
 ErrorOr<vfs::Status> RecordingFileSystem::status(const Twine &Name) {
   std::string Path = Name.str();
-  ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path);
-  for (const auto &[File, Text] : Replaced) {
-    if (File == Path && !Found)
-      return madeUp(Path, sys::fs::file_type::regular_file, Text.size());
+  for (const auto &[File, Text] : Added) {
     if (File == Path)
-      return vfs::Status::copyWithNewSize(*Found, Text.size());
-    if (!Found && sys::path::parent_path(File) == Path)
+      return madeUp(Path, sys::fs::file_type::regular_file, Text.size());
+    if (sys::path::parent_path(File) == Path)
       return madeUp(Path, sys::fs::file_type::directory_file, 0);
   }
   record(Path, Question::Kind);
+  ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path);
   return Found;
 }
 
@@ -78,9 +82,11 @@ RecordingFileSystem::openFileForRead(const Twine &Name) {
   ErrorOr<vfs::Status> Found = status(Path);
   if (!Found)
     return Found.getError();
-  if (auto Entry = Replaced.find(Path); Entry != Replaced.end())
+  if (auto Entry = Added.find(Path); Entry != Added.end())
     return std::make_unique<OpenFile>(*Found, Entry->second);
   record(Path, Question::Contents);
+  if (auto Entry = Replaced.find(Found->getUniqueID()); Entry != Replaced.end())
+    return std::make_unique<OpenFile>(*Found, Entry->second);
   ErrorOr<StringRef> Text = Disk.contents(Path);
   if (!Text)
     return Text.getError();

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
+#include <map>
 #include <set>
 #include <string>
 #include <utility>
@@ -20,9 +21,10 @@ class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
   explicit RecordingFileSystem(Files &Disk);
 
-  /// Path holds Text from now on. A null character must follow source text.
+  /// Makes up a file. A null character must follow source text.
+  void add(llvm::StringRef Path, llvm::StringRef Text);
+  /// The file at Path, by whatever name, holds Text, of the same size.
   void replace(llvm::StringRef Path, llvm::StringRef Text);
-  void record(const llvm::Twine &Path, Question Asked);
   std::vector<Dependency> dependencies();
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
@@ -33,8 +35,11 @@ public:
                                           std::error_code &Failure) override;
 
 private:
+  void record(const llvm::Twine &Path, Question Asked);
+
   Files &Disk;
-  llvm::StringMap<llvm::StringRef> Replaced;
+  llvm::StringMap<llvm::StringRef> Added;
+  std::map<llvm::sys::fs::UniqueID, llvm::StringRef> Replaced;
   std::set<std::pair<std::string, Question>> Questions;
 };
 
