@@ -2,28 +2,29 @@
 
 #include "Hooks.h"
 
+#include "Checks/Analysis.h"
+#include "Driver/CheckGlobs.h"
+
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace cublas_lint::clangd {
 namespace {
 
-/// As for cublas-lint, a list such as "-*,bugprone-*" that enables none of
-/// these checks by name was written with no thought of them, and leaves them
-/// on.
-std::string withCublasChecks(StringRef List) {
-  SmallVector<StringRef> Globs;
-  SplitString(List, Globs, ", \t\r\n");
-  auto *AfterReset = find(reverse(Globs), "-*").base();
-  auto Enables = [](StringRef Glob) { return !Glob.starts_with("-"); };
-  auto Chooses = [](StringRef Glob) { return Glob.starts_with("cublas"); };
-  bool IgnoresReset =
-      none_of(Globs, Chooses) && std::any_of(AfterReset, Globs.end(), Enables);
-  Globs.insert(IgnoresReset ? AfterReset : Globs.begin(), "cublas-*");
-  return join(Globs, ",");
+/// List, followed by the cuBLAS checks that it means to cublas-lint.
+std::string withCublasChecks(std::string List) {
+  std::vector<std::string> Globs = driver::splitGlobs(List);
+  // clangd ends every list with the checks that it cannot run.
+  erase_if(Globs, [](StringRef Glob) {
+    return Glob.consume_front("-") && !Glob.starts_with("cublas") &&
+           !Glob.starts_with("*");
+  });
+  for (StringRef Name : checks::checkNames())
+    if (driver::isCheckEnabled(Globs, Name))
+      List += "," + Name.str();
+  return List;
 }
 
 } // namespace
