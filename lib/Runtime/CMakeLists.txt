@@ -6,13 +6,12 @@ target_link_libraries(cublas-shim PRIVATE LintApi ${CMAKE_DL_LIBS})
 # Optimised in every kind of build: dlsym must forward by a tail call.
 target_compile_options(
   cublas-shim PRIVATE -O2 -fno-exceptions -fno-rtti -fno-threadsafe-statics
-                      -ftls-model=initial-exec -U_GLIBCXX_ASSERTIONS)
-# Linked as C, so that any use of the C++ runtime fails here.
-set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
-target_link_options(cublas-shim PRIVATE LINKER:--no-undefined,--as-needed
+                      -fno-plt -ftls-model=initial-exec -U_GLIBCXX_ASSERTIONS)
+# Nothing of the C++ runtime is used, so --as-needed leaves it out.
+target_link_options(cublas-shim PRIVATE -O2 LINKER:--no-undefined,--as-needed
                     LINKER:--exclude-libs,ALL)
 set_target_properties(
   cublas-shim
-  PROPERTIES LINKER_LANGUAGE C
+  PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON
              CXX_VISIBILITY_PRESET hidden
              VISIBILITY_INLINES_HIDDEN ON)

@@ -15,6 +15,7 @@ namespace cublas_lint::runtime {
 using api::Number;
 
 /// An operand that lies wholly within the CUDA allocation Around.
+/// Only the deep checks can count on its kind being known.
 struct Placement {
   int64_t Address, Begin, End;
   Allocation Around;
@@ -56,6 +57,7 @@ public:
   Number scalarIsZero(int Parameter);
 
   struct LiveObject {
+    int Parameter;
     int64_t Address;
     Object *State;
   };
@@ -94,8 +96,8 @@ public:
   Number stream();
 
   /// Reports something that makes this very call wrong.
-  [[gnu::format(printf, 3, 4)]] void fault(Observation Seen, const char *Format,
-                                           ...);
+  [[gnu::cold, gnu::format(printf, 3, 4)]] void fault(Observation Seen,
+                                                      const char *Format, ...);
   void leaveUnchecked(const char *Operand, const char *Reason);
 
   const Site &From;

@@ -58,29 +58,29 @@ static void checkSettingsSurvived(Call &Now, Object &Handle) {
   }
 }
 
-HandleVisit enterHandle(Call &Now) {
+static uintptr_t thisThread() { return reinterpret_cast<uintptr_t>(Pending); }
+
+// Plain loads and stores may miss an overlap, but never invent one.
+void enterHandle(Call &Now) {
   Object *Handle = Now.handle();
   if (!Handle || Now.Routine.IsCleanup)
-    return {};
+    return;
   const bool IsChange = noteSettings(Now, *Handle);
-  const bool HasCompany = Handle->Callers.add(1) > 0;
-  if (HasCompany && (IsChange || Handle->Changers > 0))
+  const uintptr_t Other = Handle->Visitor;
+  if (Other && (IsChange || Other & 1))
     observe({.Check = check::SharedHandle, .Call = &Now.From},
             IsChange ? "%s changes a handle that another thread is using"
                      : "%s uses a handle that another thread is changing",
             Now.Routine.Name);
-  if (IsChange)
-    Handle->Changers.add(1);
+  Handle->Visitor = thisThread() + IsChange;
   if (Now.Routine.IsCompute)
     checkSettingsSurvived(Now, *Handle);
-  return {Handle, IsChange};
 }
 
-void leaveHandle(const HandleVisit &Visit) {
-  if (Visit.IsChange)
-    Visit.Handle->Changers.add(-1);
-  if (Visit.Handle)
-    Visit.Handle->Callers.add(-1);
+void leaveHandle(Call &Now) {
+  if (Object *Handle = Now.handle();
+      Handle && (Handle->Visitor & ~uintptr_t(1)) == thisThread())
+    Handle->Visitor = 0;
 }
 
 void checkWorkspace(Call &Now) {

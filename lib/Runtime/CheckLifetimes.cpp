@@ -3,6 +3,7 @@
 #include "Runtime/Host.h"
 #include "Runtime/Protocol.h"
 
+#include <bit>
 #include <cinttypes>
 
 namespace cublas_lint::runtime {
@@ -20,21 +21,17 @@ static bool couldBe(ObjectKind Kind, uint64_t Address) {
   return isKnownReadable(Address) || isReadable(Address);
 }
 
-static void checkLifetime(Call &Now, const Parameter &Declared,
-                          int64_t Address) {
+static bool fits(const Object *Known, ObjectKind Wanted) {
+  return Known &&
+         (Known->Kind == Wanted || (Known->Kind == ObjectKind::Handle &&
+                                    Wanted == ObjectKind::LtHandle));
+}
+
+[[gnu::cold]] static void reportNotAlive(Call &Now, const Parameter &Declared,
+                                         int64_t Address, const Object *Known) {
   Observation Seen{.Check = check::HandleLifetime, .Operand = Declared.Name};
   const char *Routine = Now.Routine.Name, *Noun = nounFor(Declared.Object);
-  Object *Known = findObject(Address);
-  const bool Fits = Known && (Known->Kind == Declared.Object ||
-                              (Known->Kind == ObjectKind::Handle &&
-                               Declared.Object == ObjectKind::LtHandle));
-  if (Fits && !Known->Destroyed) {
-    Now.addObject({Address, Known});
-    if (!Now.Routine.IsCleanup) {
-      Known->IsUsed = true;
-      Known->IsSuperseded = false;
-    }
-  } else if (Fits) {
+  if (fits(Known, Declared.Object)) {
     Seen.Cause = Known->Destroyed;
     Seen.CauseText = "destroyed here";
     Now.fault(Seen, "'%s' of %s is a %s that was already destroyed",
@@ -57,11 +54,18 @@ static void checkLifetime(Call &Now, const Parameter &Declared,
 }
 
 void checkLifetimes(Call &Now) {
-  for (size_t Index = 0; Index < Now.Arguments.size(); ++Index) {
+  for (uint32_t Rest = Now.From.Objects; Rest; Rest &= Rest - 1) {
+    const int Index = std::countr_zero(Rest);
     const Parameter &Declared = Now.Routine.Parameters[Index];
-    if (Declared.Kind == Role::Object &&
-        (Now.Arguments[Index] || !Declared.MayBeNull))
-      checkLifetime(Now, Declared, Now.Arguments[Index]);
+    const int64_t Address = Now.Arguments[Index];
+    Object *Known = findObject(Address);
+    if (fits(Known, Declared.Object) && !Known->Destroyed) {
+      Now.addObject({Index, Address, Known});
+      Known->IsUsed = Known->IsUsed || !Now.Routine.IsCleanup;
+      Known->IsSuperseded = false;
+    } else if (Address || !Declared.MayBeNull) {
+      reportNotAlive(Now, Declared, Address, Known);
+    }
   }
 }
 

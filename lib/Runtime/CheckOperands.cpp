@@ -226,6 +226,11 @@ std::optional<Placement> PointerCheck::checkExtent() {
   Placement Wanted;
   if (!measure(Wanted))
     return std::nullopt;
+  // The driver's range for memory mapped by hand includes what is only
+  // reserved.
+  if (Around.Kind == MemoryKind::Device && Entry == NoEntry)
+    if (const Allocation Mapped = findBounds(Address); Mapped.contains(Address))
+      Around = {Around.Kind, Mapped.Base, Mapped.Size};
   const bool StartsInside = Around.contains(Wanted.Begin);
   const int64_t Outer = StartsInside ? Wanted.End - 1 : Wanted.Begin;
   // The host may run on past the part of a buffer that was registered.

@@ -28,7 +28,8 @@ bool checkOverlap(Call &Now, const Disjoint &Pair, int64_t Output,
   return false;
 }
 
-static void checkBatchesApart(Call &Now, const Operand &Each, int64_t Address) {
+[[gnu::noinline]] static void checkBatchesApart(Call &Now, const Operand &Each,
+                                                int64_t Address) {
   if (Now.value(Each.Writes) != 1 || Now.value(Each.BatchCount) <= 1)
     return;
   const std::optional<Footprint> All = Now.footprint(Each, Address);
@@ -55,6 +56,8 @@ void checkOverlaps(Call &Now) {
         !Operands[Pair.Other].IsTable)
       checkOverlap(Now, Pair, Output->Address, Other->Address);
   }
+  if (!Now.From.HasStrides)
+    return;
   for (size_t Index = 0; Index < Operands.size(); ++Index)
     if (const Placement *Each = Now.placement(Index);
         Each && Operands[Index].BatchStride)

@@ -12,12 +12,8 @@ namespace cublas_lint::runtime {
 void checkLifetimes(Call &Now);
 
 /// No other thread changes the handle. Pairs with leaveHandle.
-struct HandleVisit {
-  Object *Handle = nullptr;
-  bool IsChange = false;
-};
-HandleVisit enterHandle(Call &Now);
-void leaveHandle(const HandleVisit &Visit);
+void enterHandle(Call &Now);
+void leaveHandle(Call &Now);
 
 /// The workspace that the program gave the handle is still in place.
 void checkWorkspace(Call &Now);

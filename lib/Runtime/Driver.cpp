@@ -15,7 +15,7 @@ static thread_local bool IsAsking;
 bool isAskingDriver() { return IsAsking; }
 
 /// Loads nothing: a program that has not loaded the driver has no GPU memory.
-static void *findInDriver(const char *Name) {
+[[gnu::cold]] static void *findInDriver(const char *Name) {
   void *Driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
   if (!Driver)
     dlerror();
@@ -51,6 +51,7 @@ private:
   constinit DriverCall<decltype(Function)> Name(SPELLING(Function))
 
 DRIVER_CALL(GetAttributes, cuPointerGetAttributes);
+DRIVER_CALL(GetRange, cuMemGetAddressRange);
 DRIVER_CALL(RetainMapping, cuMemRetainAllocationHandle);
 DRIVER_CALL(ReleaseMapping, cuMemRelease);
 DRIVER_CALL(GetContext, cuCtxGetCurrent);
@@ -82,6 +83,13 @@ private:
 
 static CUstream asStream(uint64_t Stream) {
   return reinterpret_cast<CUstream>(Stream);
+}
+
+Allocation findBounds(uint64_t Address) {
+  CUdeviceptr Base = 0;
+  size_t Size = 0;
+  const bool Failed = GetRange(&Base, &Size, Address);
+  return {MemoryKind::Unknown, Base, Failed ? 0 : Size};
 }
 
 Allocation findAllocation(uint64_t Address) {

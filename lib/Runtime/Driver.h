@@ -25,6 +25,8 @@ struct Allocation {
 };
 
 Allocation findAllocation(uint64_t Address);
+/// Quicker, but leaves the kind Unknown. Empty where the GPU has no memory.
+Allocation findBounds(uint64_t Address);
 
 /// Whether \p Address was mapped by cuMemMap: one buffer may span such pieces.
 bool isMappedByHand(uint64_t Address);

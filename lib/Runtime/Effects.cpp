@@ -60,7 +60,7 @@ static void setFrom(Call &Now, const Effect &Change, Object &Changed) {
   refreshDigest(Changed, Now.Arguments[Change.Object]);
 }
 
-void applyEffects(Call &Now) {
+[[gnu::noinline]] void applyEffects(Call &Now) {
   const Routine &Called = Now.Routine;
   if (Called.Family == Interface::Legacy && Called.Parameters.size() == 1 &&
       Called.Parameters.front().Kind == Role::Stream)

@@ -25,7 +25,7 @@ thread_local ThreadMemory Mine;
 
 } // namespace
 
-static void findStack() {
+[[gnu::cold]] static void findStack() {
   Mine.KnowsStack = true;
   pthread_attr_t Attributes;
   if (pthread_getattr_np(pthread_self(), &Attributes) != 0)

@@ -16,7 +16,7 @@ static thread_local bool IsInside;
 
 bool isInsideCublas() { return IsInside; }
 
-static void checkInFull(Call &Now) {
+[[gnu::noinline]] static void checkInFull(Call &Now) {
   const int64_t Groups = Now.value(Now.Routine.GroupCount).value_or(1);
   int64_t FirstEntry = 0;
   do {
@@ -31,7 +31,7 @@ void Interception::check() {
   checkLifetimes(Now);
   if (Now.IsFaulty)
     return;
-  Visit = enterHandle(Now);
+  enterHandle(Now);
   if (uint64_t Key = 0; !followPlan(Now, Key)) {
     checkInFull(Now);
     if (!Now.IsFaulty)
@@ -66,9 +66,10 @@ Interception::Interception(unsigned RoutineIndex, void *ReturnAddress,
     check();
     if (Now.IsFaulty && options().Reaction == OnFault::Skip) {
       Refusal = refuse(Now);
-      leaveHandle(Visit);
+      leaveHandle(Now);
     } else {
-      applyDestruction(Now);
+      if (Now.Routine.IsCleanup)
+        applyDestruction(Now);
       Real = From->Real;
       IsInside = IsChecked = true;
     }
@@ -82,11 +83,12 @@ int Interception::finish(int Status) {
   const int SavedErrno = errno;
   IsInside = false;
   if (Status == 0 || Now.Routine.Returns != api::Result::Status) {
-    applyEffects(Now);
+    if (!Now.Routine.IsCompute)
+      applyEffects(Now);
     if (deep::isOn())
       deep::noteOutputs(Now);
   }
-  leaveHandle(Visit);
+  leaveHandle(Now);
   Status = checkStatus(Now, Status);
   errno = SavedErrno;
   return Status;

@@ -25,7 +25,7 @@ private:
 
   void *Real = nullptr;
   int Refusal = 0;
-  HandleVisit Visit;
+
   bool IsChecked = false;
   /// Left unset until needed: it is large, and this is the hot path.
   union {

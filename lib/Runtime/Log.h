@@ -31,8 +31,8 @@ struct Observation {
 
 /// Logs \p Seen unless it was logged before, and aborts on a fault if the
 /// options say so. The record has been written when this returns.
-[[gnu::format(printf, 2, 3)]] void observe(const Observation &Seen,
-                                           const char *Format, ...);
+[[gnu::cold, gnu::format(printf, 2, 3)]] void observe(const Observation &Seen,
+                                                      const char *Format, ...);
 [[gnu::format(printf, 2, 0)]] void
 observeList(const Observation &Seen, const char *Format, va_list Arguments);
 

@@ -24,7 +24,7 @@ void Object::set(int64_t Id, std::optional<int64_t> Value) {
   Known = Value ? Known | Bit : Known & ~Bit;
 }
 
-static uint64_t digest(uint64_t Address, int64_t Bytes) {
+[[gnu::noinline]] static uint64_t digest(uint64_t Address, int64_t Bytes) {
   uint64_t Hash = 0, Word = 0;
   for (int64_t Offset = 0; Offset + 8 <= Bytes; Offset += 8)
     if (readHost(Address + Offset, &Word, sizeof Word))

@@ -23,9 +23,11 @@ struct Object {
   Relaxed<api::ObjectKind> Kind;
   Relaxed<const Site *> Created, Destroyed;
   Relaxed<uint64_t> Known;
-  Relaxed<int64_t> Values[MaxAttributes];
   /// Equal for objects of one kind whose attributes are equal.
   Relaxed<uint64_t> Fingerprint;
+  /// The thread that is in a call with this handle, plus 1 if that call changes
+  /// an attribute. Of several threads, the last to come.
+  Relaxed<uintptr_t> Visitor;
 
   /// For a descriptor in the program's own memory, which the program may
   /// overwrite unseen: its size, and a digest of its bytes as last seen.
@@ -41,10 +43,10 @@ struct Object {
   Relaxed<const Site *> WorkspaceSet, WorkspaceDiscarded;
   Relaxed<bool> IsWorkspaceUsed;
 
-  /// Calls in progress, and those of them that change an attribute.
-  Relaxed<int> Callers, Changers;
   /// How often a thread's setting was replaced before that thread used it.
   Relaxed<unsigned> LostSettings;
+
+  Relaxed<int64_t> Values[MaxAttributes];
 };
 
 /// Null if nothing is known of \p Address.

@@ -1,5 +1,6 @@
 #include "Runtime/Plan.h"
 
+#include "Runtime/Deep/Deep.h"
 #include "Runtime/Host.h"
 
 #include <bit>
@@ -37,17 +38,12 @@ constinit Registry<Plan> Plans;
 /// it is null. A test holds the table to that.
 static uint64_t shapeOf(const Call &Now) {
   uint64_t Key = reinterpret_cast<uintptr_t>(&Now.From);
-  for (size_t Index = 0; Index < Now.Arguments.size(); ++Index) {
-    const Role Kind = Now.Routine.Parameters[Index].Kind;
-    int64_t Value = Now.Arguments[Index];
-    if (Kind == Role::Buffer || Kind == Role::NewObject) {
-      Value = Value != 0;
-    } else if (Kind == Role::Object) {
-      const Object *Known = Now.objectIn(int(Index));
-      Value = Known ? int64_t(Known->Fingerprint) : Value != 0;
-    }
-    Key = mix(Key, Value);
+  for (uint32_t Pointers = Now.From.Pointers; int64_t Value : Now.Arguments) {
+    Key = mix(Key, Pointers & 1 ? Value != 0 : Value);
+    Pointers >>= 1;
   }
+  for (const Call::LiveObject &Each : Now.objects())
+    Key = mix(Key, Each.State->Fingerprint + Each.Parameter);
   return Key;
 }
 
@@ -69,7 +65,7 @@ static bool isMet(Call &Now, const Demand &Each, Allocation &Around) {
   if (Each.IsOnHost)
     return isKnownReadable(Address) && !Now.isBelowCaller(Address);
   if (!Around.contains(Address))
-    Around = findAllocation(Address);
+    Around = deep::isOn() ? findAllocation(Address) : findBounds(Address);
   const Placement Found{Address, Address + Each.Bytes.Begin,
                         Address + Each.Bytes.End, Around};
   if (Address & Each.AlignmentMask || !Around.contains(Found.Begin) ||
@@ -86,10 +82,12 @@ bool followPlan(Call &Now, uint64_t &Key) {
   while (Made && !fitsScalars(Now, *Made))
     Made = Plans.find(Key = mix(Key, 1));
   Allocation Around{};
-  return Made && std::all_of(Made->Demands, Made->Demands + Made->Count,
-                             [&](const Demand &Each) {
-                               return isMet(Now, Each, Around);
-                             });
+  if (!Made)
+    return false;
+  for (const Demand &Each : std::span(Made->Demands, Made->Count))
+    if (!isMet(Now, Each, Around))
+      return false;
+  return true;
 }
 
 /// False for an operand that a plan cannot describe.
@@ -118,7 +116,7 @@ static bool addDemand(Call &Now, size_t Index, Plan &New) {
   return true;
 }
 
-void makePlan(Call &Now, uint64_t Key) {
+[[gnu::noinline]] void makePlan(Call &Now, uint64_t Key) {
   if (Now.Routine.GroupCount || Plans.isFull() || Plans.find(Key))
     return;
   Plan New{};

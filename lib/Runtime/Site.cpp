@@ -10,10 +10,8 @@ namespace cublas_lint::runtime {
 
 static constinit Registry<Site> Sites;
 
-Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress) {
-  const uint64_t Key = ReturnAddress ^ uint64_t(RoutineIndex) << 52;
-  if (Site *Known = Sites.find(Key))
-    return Known;
+[[gnu::cold]] static Site *addSite(uint64_t Key, unsigned RoutineIndex,
+                                   uintptr_t ReturnAddress) {
   const api::Routine &Routine = api::routines()[RoutineIndex];
   void *Real = findRealRoutine(Routine.Symbol, ReturnAddress);
   if (!Real)
@@ -23,7 +21,24 @@ Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress) {
     New.ReturnAddress = ReturnAddress;
     New.Real = Real;
     New.IsInternal = isInCublas(ReturnAddress);
+    for (uint32_t Bit = 1; const api::Parameter &Each : Routine.Parameters) {
+      using enum api::Role;
+      New.Objects |= Each.Kind == Object ? Bit : 0;
+      New.Pointers |=
+          Each.Kind == Object || Each.Kind == NewObject || Each.Kind == Buffer
+              ? Bit
+              : 0;
+      Bit <<= 1;
+    }
+    New.HasStrides =
+        std::ranges::any_of(Routine.Operands, &api::Operand::BatchStride);
   });
+}
+
+Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress) {
+  const uint64_t Key = ReturnAddress ^ uint64_t(RoutineIndex) << 52;
+  Site *Known = Sites.find(Key);
+  return Known ? Known : addSite(Key, RoutineIndex, ReturnAddress);
 }
 
 uint64_t takeCallCount() {

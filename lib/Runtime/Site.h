@@ -16,6 +16,9 @@ struct Site {
   uintptr_t ReturnAddress;
   void *Real;      ///< Null if no loaded library has the routine.
   bool IsInternal; ///< cuBLAS is calling itself.
+  /// Sets of parameters, which save the hot path from reading their table.
+  uint32_t Objects, Pointers;
+  bool HasStrides;
   Relaxed<uint64_t> Calls;
 };
 

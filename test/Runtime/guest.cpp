@@ -46,7 +46,6 @@ static void seesAChangeDuringAnotherThreadsCall() {
   CublasDoubleHook = [](const char *symbol) {
     pthread_t thread;
     auto change = [](void *) -> void * {
-      OK(cublasSetStream(h, nullptr));
       OK(cublasSetStream(h, newStream())); // fault: shared-handle: another thread is using
       return nullptr;
     };

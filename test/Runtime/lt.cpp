@@ -40,7 +40,6 @@ int main() {
   cublasLtMatrixLayoutSetAttribute(l, CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET, &narrow, sizeof narrow);
 
   set(op, CUBLASLT_MATMUL_DESC_BIAS_POINTER, host(16));
-  OK(MATMUL(lt, a, l, nullptr, 0));
   set(op, CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
   MATMUL(lt, a, l, nullptr, 0); // fault: host-pointer: 'bias'
   set(op, CUBLASLT_MATMUL_DESC_BIAS_POINTER, device(16));

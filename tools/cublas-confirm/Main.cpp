@@ -92,8 +92,9 @@ Error checkArguments(ArrayRef<std::string> Command) {
                                "': there is no such program");
     Taken.push_back(*Program);
   }
-  if (SavePath == "-")
-    return createStringError("--save-log needs a file");
+  if (SavePath == "-" ||
+      (sys::fs::exists(SavePath) && !sys::fs::is_regular_file(SavePath)))
+    return createStringError("--save-log needs a regular file");
   for (const std::string &Path : {OutputPath.getValue(), SavePath.getValue()}) {
     if (Path.empty() || Path == "-")
       continue;
@@ -120,7 +121,7 @@ Expected<Records> runProgram(ArrayRef<std::string> Command, const char *Argv0) {
   SmallString<128> Log(SavePath.getValue());
   FileRemover Temporary;
   std::error_code Failure;
-  if (sys::fs::is_regular_file(Log))
+  if (!Log.empty())
     raw_fd_ostream(Log, Failure).close();
   else if (!(Failure = sys::fs::createTemporaryFile("cublas-shim", "log", Log)))
     Temporary.setFile(Log);
@@ -152,6 +153,23 @@ Expected<Records> readLogs() {
   return All;
 }
 
+Error writeReport(const Outcome &All, const Run &Seen,
+                  ArrayRef<std::string> Problems, report::Sources &Code) {
+  std::error_code Failure;
+  raw_fd_ostream OS(OutputPath, Failure);
+  if (Failure)
+    return createFileError(OutputPath, Failure);
+  OS.enable_colors(OS.has_colors());
+  if (OutputFormat == Format::Json)
+    printJson(All, Seen, Problems, OS);
+  else
+    printText(All, report::realPath("."), Code, OS);
+  OS.flush();
+  Failure = OS.error();
+  OS.clear_error();
+  return Failure ? createFileError(OutputPath, Failure) : Error::success();
+}
+
 Expected<ExitCode> confirmFindings(ArrayRef<std::string> Command,
                                    const char *Argv0) {
   Expected<report::Results> Static = FindingsPath.empty()
@@ -170,20 +188,12 @@ Expected<ExitCode> confirmFindings(ArrayRef<std::string> Command,
   const Run Seen = interpret(*Log);
   std::vector<std::string> Problems = problemsOf(Seen);
   if (!SavePath.empty())
-    if (Error Failure = writeRecords(*Log, SavePath))
+    if (Error Failure = writeRecords(*Log, report::realPath(SavePath)))
       Problems.push_back(toString(std::move(Failure)));
 
   report::Sources Code;
   const Outcome All = judge(Static->Findings, Seen, Code);
-  if (Error Failure = writeToOutput(OutputPath, [&](raw_ostream &OS) {
-        OS.enable_colors(OS.has_colors());
-        if (OutputFormat == Format::Json)
-          printJson(All, Seen, Problems, OS);
-        else
-          printText(All, report::realPath("."), Code, OS);
-        OS.flush();
-        return Error::success();
-      }))
+  if (Error Failure = writeReport(All, Seen, Problems, Code))
     return Failure;
   for (const std::string &Binary : Missing)
     WithColor::warning(errs(), "cublas-confirm")

@@ -79,7 +79,7 @@ static void mappedByHand() {
   }
   OK(cuMemSetAccess(base, 2 * piece, &access, 1));
   OK(cublasSscal(h, 2 * piece / 4, &zero, (float *)base, 1));
-  cublasSscal(h, 3 * piece / 4 + 1, &zero, (float *)base, 1); // fault: buffer-overrun: 'x'
+  cublasSscal(h, 2 * piece / 4 + 1, &zero, (float *)base, 1); // fault: buffer-overrun: 'x'
   OK(cudaDeviceSynchronize());
 }
 

@@ -150,6 +150,16 @@ CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Wanted,
   return CUDA_SUCCESS;
 }
 
+CUresult cuMemGetAddressRange(CUdeviceptr *Base, size_t *Size,
+                              CUdeviceptr Address) {
+  const auto *Found = findBlock(Address);
+  if (!Found)
+    return CUDA_ERROR_NOT_FOUND;
+  *Base = Found->first;
+  *Size = Found->second.Size;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuMemcpy(CUdeviceptr To, CUdeviceptr From, size_t Size) {
   const Traced Call(__func__, To, From, Size);
   memcpy(contents(To), contents(From), Size);
