@@ -7,7 +7,7 @@ conda=$(command -v micromamba mamba conda | head -n 1) || true
 apt_build=(clang-22 clang-tidy-22 libclang-22-dev libclang-cpp22-dev lld-22
   llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev ccache cmake ninja-build python3)
 conda_build=({clangdev,clangxx,clang-tools,llvmdev,lld,lit}'=22.1'
-  ccache cmake ninja gtest gmock python)
+  ccache cmake ninja gtest gmock python zlib zstd)
 
 say() { echo "tools/dev: $*" >&2; }
 die() {
