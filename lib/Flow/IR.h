@@ -71,6 +71,7 @@ enum class Origin : uint8_t {
   Wrapped,
   OneBased,
   Decremented, ///< Adding this to a 1-based index corrects it.
+  Discarded,   ///< The null that replaced a handle's workspace.
 };
 
 enum class Opcode : uint8_t {

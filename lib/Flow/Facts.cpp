@@ -1,0 +1,355 @@
+// An inclusion-based points-to analysis. A node holds the spaces that a pointer
+// may be in, and the variables and fields that it may point at.
+#include "Flow/Facts.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SparseBitVector.h"
+
+#include <deque>
+
+namespace cublas_lint::flow {
+namespace {
+
+using NodeId = uint32_t;
+
+constexpr uint8_t bit(Space Where) { return 1U << llvm::to_underlying(Where); }
+constexpr uint8_t HandleBit = 1U << 5;
+/// It may point at memory whose contents have no node.
+constexpr uint8_t UntrackedBit = 1U << 6;
+constexpr uint8_t Anything = bit(Space::Unknown) | UntrackedBit;
+
+struct Node {
+  uint8_t Bits = 0;
+  uint8_t Accepts = UINT8_MAX;
+  bool IsQueued = false, IsDeclared = false;
+  bool Escapes = false; ///< Unknown code may store through it.
+  bool TakesTargets = true;
+  Site Allocation = 0;
+  llvm::SparseBitVector<> Targets, Handled;
+  llvm::SmallVector<NodeId, 1> Successors;
+  llvm::SmallVector<NodeId, 0> Loads, Stores;
+};
+
+class Graph {
+public:
+  explicit Graph(const Program &Code);
+  Fact fact(NodeId Id) const;
+
+  std::vector<std::pair<Site, NodeId>> Results;
+  std::vector<NodeId> FirstParameter; ///< The result's node is the one before.
+
+private:
+  NodeId node(uint8_t Bits = 0, Site Allocation = 0);
+  NodeId declared(Space Where, bool IsOpen);
+  NodeId pointerTo(NodeId Target, Space Where, Site Allocation);
+  void enqueue(NodeId Id);
+  void flow(NodeId From, NodeId To);
+  void propagate(NodeId From, NodeId To);
+  NodeId load(NodeId Address);
+  void store(NodeId Address, NodeId Value);
+  NodeId operand(Operand Used);
+  NodeId instruction(const Instruction &Next, Site Where);
+  NodeId call(const Instruction &Next, Site Where);
+  NodeId libraryCall(const LinkedFunction &Callee, const Call &Made, llvm::ArrayRef<NodeId> Arguments, Site Where);
+  void solve();
+
+  const Program &Code;
+  std::deque<Node> Nodes;
+  std::deque<NodeId> Queue;
+  llvm::DenseSet<std::pair<NodeId, NodeId>> Edges;
+  NodeId Nothing = node(), Unknown = node(Anything);
+  std::vector<NodeId> Fields, Globals, Registers, Slots;
+  const LinkedFunction *Current = nullptr;
+  bool SetsPointerMode = false, RegistersHostMemory = false;
+};
+
+NodeId Graph::node(uint8_t Bits, Site Allocation) {
+  Nodes.push_back({.Bits = Bits, .Allocation = Allocation});
+  return Nodes.size() - 1;
+}
+
+/// A place that is open can be set by code that is not in the program.
+NodeId Graph::declared(Space Where, bool IsOpen) {
+  const NodeId Id = node(Where != Space::Unknown ? bit(Where) | UntrackedBit : IsOpen ? Anything : 0);
+  Nodes[Id].IsDeclared = Where != Space::Unknown;
+  Nodes[Id].Accepts = Nodes[Id].IsDeclared ? 0 : UINT8_MAX;
+  return Id;
+}
+
+NodeId Graph::pointerTo(NodeId Target, Space Where, Site Allocation) {
+  const NodeId Id = node(bit(Where), Allocation);
+  Nodes[Id].Targets.set(Target);
+  return Id;
+}
+
+void Graph::enqueue(NodeId Id) {
+  if (!std::exchange(Nodes[Id].IsQueued, true))
+    Queue.push_back(Id);
+}
+
+void Graph::propagate(NodeId From, NodeId To) {
+  Node &Into = Nodes[To];
+  const uint8_t Bits = Into.Bits | (Nodes[From].Bits & Into.Accepts);
+  if (Into.Allocation == 0 && Into.Accepts != 0)
+    Into.Allocation = Nodes[From].Allocation;
+  const bool HasNewTargets = Into.TakesTargets && (Into.Targets |= Nodes[From].Targets);
+  if (std::exchange(Into.Bits, Bits) != Bits || HasNewTargets)
+    enqueue(To);
+}
+
+void Graph::flow(NodeId From, NodeId To) {
+  if (From == Nothing || From == To || !Edges.insert({From, To}).second)
+    return;
+  Nodes[From].Successors.push_back(To);
+  propagate(From, To);
+}
+
+NodeId Graph::load(NodeId Address) {
+  const NodeId Loaded = node();
+  Nodes[Address].Loads.push_back(Loaded);
+  enqueue(Address);
+  return Loaded;
+}
+
+void Graph::store(NodeId Address, NodeId Value) {
+  Nodes[Address].Stores.push_back(Value);
+  enqueue(Address);
+}
+
+NodeId Graph::operand(Operand Used) {
+  if (Used.Kind == OperandKind::Slot)
+    return Slots[Used.Value];
+  if (Used.isRegister() && static_cast<size_t>(Used.Value) < Registers.size())
+    return Registers[Used.Value];
+  return Used == Operand::integer(0) ? Nothing : Unknown;
+}
+
+NodeId Graph::libraryCall(const LinkedFunction &Callee, const Call &Made, llvm::ArrayRef<NodeId> Arguments, Site Where) {
+  const auto At = [&](int Index) { return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index] : Unknown; };
+  const auto Memory = [&](Space In) { return node(bit(In) | UntrackedBit, Where); };
+  if (Callee.Routine) {
+    for (const api::Effect &Effect : Callee.Routine->Effects) {
+      const api::ObjectKind Kind = Effect.Object < 0 ? api::ObjectKind::None : Callee.Routine->Parameters[Effect.Object].Object;
+      if (Effect.Kind == api::EffectKind::Create)
+        store(At(Effect.Object), node(HandleBit, Where));
+      else if (Effect.Kind == api::EffectKind::Allocate)
+        store(At(Effect.Pointer), Memory(Space::Device));
+      else if (Effect.Kind == api::EffectKind::Get || Effect.Kind == api::EffectKind::GetInto)
+        store(At(Effect.Pointer), Unknown);
+      else if (Effect.Kind == api::EffectKind::Set && Kind == api::ObjectKind::Handle && Effect.Id->Value == api::HandlePointerMode)
+        SetsPointerMode |= static_cast<size_t>(Effect.Value->Value) >= Made.Arguments.size() || Made.Arguments[Effect.Value->Value].Value != Operand::integer(0);
+    }
+    return Unknown;
+  }
+  const Model &Does = *Callee.Modelled;
+  switch (Does.Does) {
+  case Behaviour::Allocates:
+  case Behaviour::AllocatesPitched:
+  case Behaviour::MapsToDevice:
+  case Behaviour::FindsSymbol:
+    if (Does.Pointer != None)
+      store(At(Does.Pointer), Memory(Does.Where));
+    return Memory(Does.Where == Space::Unknown ? static_cast<Space>(Made.Arguments[Does.Source].Value.Value) : Does.Where);
+  case Behaviour::Reallocates:
+    Nodes[At(Does.Source)].Escapes = true;
+    return Memory(Does.Where);
+  case Behaviour::Copies:
+    store(At(Does.Pointer), load(At(Does.Source)));
+    return At(Does.Pointer);
+  case Behaviour::Fills:
+    store(At(Does.Pointer), At(Does.Source));
+    return Unknown;
+  case Behaviour::CreatesStream:
+  case Behaviour::CreatesEvent:
+    store(At(Does.Pointer), Unknown);
+    return Unknown;
+  default:
+    RegistersHostMemory |= Does.Does == Behaviour::Registers;
+    return Unknown;
+  }
+}
+
+NodeId Graph::call(const Instruction &Next, Site Where) {
+  const Call &Made = Current->Code->Calls[Next.Index];
+  llvm::SmallVector<NodeId> Arguments;
+  for (const Argument &Passed : Made.Arguments)
+    Arguments.push_back(Passed.Ty.isPointer() ? operand(Passed.Value) : Unknown);
+  const auto Targets = Code.targets(*Current, Made);
+  const FunctionId Named = Made.Callee.Kind == OperandKind::Function ? Current->Home->Functions[Made.Callee.Value] : None;
+  bool IsOpaque = Targets.empty() || (!Made.VirtualKey.empty() && !Code.IsWhole);
+  const NodeId Result = Next.Ty.isPointer() ? declared(Named == None ? Space::Unknown : Code.Functions[Named].Declared, IsOpaque) : Unknown;
+  for (const FunctionId Id : Targets) {
+    const LinkedFunction &Callee = Code.Functions[Id];
+    if (Callee.Routine || Callee.Modelled) {
+      flow(libraryCall(Callee, Made, Arguments, Where), Result);
+      continue;
+    }
+    flow(FirstParameter[Id] - 1, Result);
+    for (size_t Index = 0; Index != Arguments.size(); ++Index) {
+      const bool IsNamed = Index < Callee.Code->Parameters.size();
+      if (IsNamed && Callee.DeclaredParameters[Index] != Space::Unknown && Callee.Code->Parameters[Index].Ty.Element == api::Address) {
+        store(Arguments[Index], declared(Callee.DeclaredParameters[Index], false));
+        Arguments[Index] = Unknown;
+      } else if (IsNamed && Callee.hasBody()) {
+        flow(Arguments[Index], FirstParameter[Id] + Index);
+      }
+    }
+    IsOpaque |= !Callee.hasBody() && !Made.IsLaunch;
+  }
+  if (IsOpaque)
+    for (const auto [Passed, Id] : llvm::zip(Made.Arguments, Arguments))
+      if (!Passed.IsReadOnly && !Passed.IsByValue) {
+        Nodes[Id].Escapes = true;
+        enqueue(Id);
+      }
+  return Result;
+}
+
+NodeId Graph::instruction(const Instruction &Next, Site Where) {
+  const Unit &Home = *Current->Home;
+  const NodeId A = operand(Next.A);
+  switch (Next.Op) {
+  case Opcode::Declare: return Next.Ty.isPointer() ? node() : Unknown;
+  case Opcode::Move:
+    if (static_cast<size_t>(Next.Dest) >= Registers.size())
+      return Unknown;
+    flow(A, Registers[Next.Dest]);
+    return Registers[Next.Dest];
+  case Opcode::Mark:
+  case Opcode::Convert:
+  case Opcode::Offset: return A;
+  case Opcode::AssumeSpace: {
+    const NodeId Assumed = declared(static_cast<Space>(Next.Immediate), false);
+    Nodes[Assumed].IsDeclared = false;
+    flow(A, Assumed);
+    return Assumed;
+  }
+  case Opcode::FieldAddress: {
+    const NodeId Address = node();
+    Nodes[Address].Accepts = static_cast<uint8_t>(~UntrackedBit);
+    Nodes[Address].TakesTargets = false;
+    Nodes[Address].Targets.set(Fields[Home.Fields[Next.Index]]);
+    flow(A, Address);
+    return Address;
+  }
+  case Opcode::GlobalAddress: return Globals[Home.Globals[Next.Index]];
+  case Opcode::Load:
+    if (!Next.Ty.isPointer())
+      return Unknown;
+    return Next.Index == None ? load(A) : Fields[Home.Fields[Next.Index]];
+  case Opcode::Store:
+    // A wide integer may be a CUdeviceptr, or share a union with a pointer.
+    if (Next.Index != None)
+      flow(Next.Ty.isPointer() ? operand(Next.B) : Unknown, Fields[Home.Fields[Next.Index]]);
+    else if (Next.Ty.isPointer())
+      store(A, operand(Next.B));
+    return Unknown;
+  case Opcode::Copy:
+    store(A, load(operand(Next.B)));
+    return Unknown;
+  case Opcode::Call: return call(Next, Where);
+  case Opcode::Return:
+    if (Next.Ty.isPointer())
+      flow(A, FirstParameter[Current - Code.Functions.data()] - 1);
+    return Unknown;
+  default: return Unknown;
+  }
+}
+
+Graph::Graph(const Program &Code) : Code(Code) {
+  Nodes[Unknown].TakesTargets = false;
+  Nodes[Unknown].Accepts = 0;
+  for (const LinkedField &Each : Code.Fields)
+    Fields.push_back(declared(Each.Declared, !Code.IsWhole && !Each.Code->IsFileLocal));
+  // A file with a main and no callee defined elsewhere is a program by itself.
+  const bool IsClosed = Code.IsWhole || (llvm::all_of(Code.Units, [](const Unit &Each) { return Each.HasMain; }) &&
+      llvm::all_of(Code.Functions, [](const LinkedFunction &Each) { return Each.hasBody() || Each.Code->IsSystem || Each.Code->IsDeviceOnly; }));
+  for (const LinkedGlobal &Each : Code.Globals)
+    Globals.push_back(pointerTo(declared(Each.Declared, !Each.Code->IsDefined || (!IsClosed && Each.Code->Link == Linkage::External)), Each.Code->Location, 0));
+  std::vector<bool> IsInitializer(Code.Functions.size());
+  for (const LinkedGlobal &Each : Code.Globals)
+    if (Each.Initializer != None)
+      IsInitializer[Each.Initializer] = true;
+  for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
+    FirstParameter.push_back(declared(Each.Declared, !Each.hasBody()) + 1);
+    const bool IsOpen = Each.IsAddressTaken || Each.Callers.empty() || (!IsClosed && Each.Code->Link != Linkage::Internal);
+    for (const Space Where : Each.DeclaredParameters)
+      declared(Where, IsOpen && !IsInitializer[Id]);
+  }
+  for (const auto [Each, Address] : llvm::zip(Code.Globals, Globals))
+    if (Each.Initializer != None)
+      flow(Address, FirstParameter[Each.Initializer]);
+
+  for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
+    Current = &Each;
+    Registers.clear();
+    Slots.clear();
+    for (size_t Index = 0; Index != Each.Code->Parameters.size(); ++Index)
+      Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer() ? FirstParameter[Id] + Index : Unknown);
+    for (const Slot &Local : Each.Code->Slots)
+      Slots.push_back(Local.Element == api::Address ? pointerTo(node(), Space::Host, 0) : node(bit(Space::Host) | UntrackedBit));
+    for (const auto [Index, Next] : llvm::enumerate(Each.Code->Code)) {
+      const NodeId Result = instruction(Next, Each.First + Index);
+      if (Next.Dest == None)
+        continue;
+      Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1), Unknown);
+      Registers[Next.Dest] = Result;
+      if (Next.Ty.isPointer() && (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
+        Results.emplace_back(Each.First + Index, Result);
+    }
+  }
+  solve();
+}
+
+void Graph::solve() {
+  for (; !Queue.empty(); Queue.pop_front()) {
+    const NodeId Id = Queue.front();
+    Node &Next = Nodes[Id];
+    Next.IsQueued = false;
+    for (const NodeId Target : Next.Targets - Next.Handled) {
+      Next.Handled.set(Target);
+      for (const NodeId Loaded : Next.Loads)
+        flow(Target, Loaded);
+      for (const NodeId Stored : Next.Stores)
+        flow(Stored, Target);
+    }
+    if (Next.Escapes)
+      for (const NodeId Target : Next.Handled)
+        flow(Unknown, Target);
+    if (Next.Bits & UntrackedBit) {
+      for (const NodeId Loaded : Next.Loads)
+        flow(Unknown, Loaded);
+      for (const NodeId Stored : Next.Stores)
+        if (!std::exchange(Nodes[Stored].Escapes, true))
+          enqueue(Stored);
+    }
+    for (size_t Index = 0; Index != Next.Successors.size(); ++Index)
+      propagate(Id, Next.Successors[Index]);
+  }
+}
+
+Fact Graph::fact(NodeId Id) const {
+  const Node &Known = Nodes[Id];
+  const auto Bits = static_cast<uint8_t>(Known.Bits & ~UntrackedBit);
+  for (const Space Where : {Space::Host, Space::Device, Space::Shared, Space::Symbol})
+    if (Bits == bit(Where) && (Where != Space::Host || !RegistersHostMemory || Known.IsDeclared))
+      return {Where, Known.Allocation, Known.IsDeclared};
+  return {.Allocation = Known.Allocation, .IsHostModeHandle = Bits == HandleBit && !SetsPointerMode};
+}
+
+} // namespace
+
+Facts::Facts(const Program &Code) {
+  const Graph Solved(Code);
+  const auto Record = [&](auto &Table, auto Key, NodeId Id) {
+    if (const Fact Found = Solved.fact(Id); Found.Where != Space::Unknown || Found.IsHostModeHandle)
+      Table[Key] = Found;
+  };
+  for (const auto &[Where, Id] : Solved.Results)
+    Record(Results, Where, Id);
+  for (const auto [Each, First] : llvm::zip(Code.Functions, Solved.FirstParameter))
+    for (size_t Index = 0; Each.hasBody() && Index != Each.Code->Parameters.size(); ++Index)
+      Record(Parameters, std::pair(Each.First, Index), First + Index);
+}
+
+} // namespace cublas_lint::flow

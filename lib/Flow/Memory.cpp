@@ -1,0 +1,127 @@
+// Regions, and the values that nothing is known of.
+#include "Flow/Memory.h"
+
+namespace cublas_lint::flow {
+
+constexpr size_t MaxChoiceMembers = 64;
+
+RegionId Memory::newRegion(Region Shape) {
+  Regions.push_back(std::move(Shape));
+  return Regions.size() - 1;
+}
+
+RegionId Memory::globalRegion(int32_t Global) {
+  RegionId &Id = GlobalRegions[Global];
+  const flow::Global &Variable = *Code.Globals[Global].Code;
+  if (Id == 0)
+    Id = newRegion({.Kind = RegionKind::Global, .Where = Variable.Location, .Element = Variable.Element, .Index = Global});
+  return Id;
+}
+
+Value Memory::opaque(SymbolKind Kind, api::DataType Element) {
+  Sources.push_back({Kind});
+  return {.Kind = ValueKind::Opaque, .Element = Element, .Region = static_cast<uint32_t>(Sources.size() - 1)};
+}
+
+Value Memory::foreign(Fact Holds, Site Owner, SymbolKind Kind) {
+  return Value::pointer(newRegion({.Where = Holds.Where, .IsInferred = !Holds.IsDeclared, .IsDeclared = Holds.IsDeclared,
+      .IsHostModeHandle = Holds.IsHostModeHandle, .Allocation = Holds.Allocation, .Owner = Owner, .Address = Math.fresh(Kind)}));
+}
+
+Value Memory::unknown(Type Ty, SymbolKind Kind, Site Where) {
+  if (Ty.isPointer()) {
+    Value Pointer = foreign(Known.ofResult(Where), Where, Kind == SymbolKind::Input ? SymbolKind::Unknown : Kind);
+    Pointer.Element = Ty.Element;
+    return Pointer;
+  }
+  const Polynomial Number = Math.fresh(Kind);
+  if (Ty.Kind == TypeKind::Bool)
+    return Value::integer(Math.apply(Opcode::NotEqual, Number, {}));
+  return {.Kind = Ty.Kind == TypeKind::Real ? ValueKind::Real : ValueKind::Integer, .Number = Number};
+}
+
+Value Memory::choice(const State &OfA, Value A, const State &OfB, Value B) {
+  Region Either{.Kind = RegionKind::Choice, .IsHostModeHandle = true};
+  bool IsFirst = true;
+  for (const auto &[Holder, Side] : {std::pair(&OfA, A), std::pair(&OfB, B)}) {
+    const Region &One = region(Side.isPointer() ? Side.Region : 0);
+    if (!Side.isPointer() || !One.Address.isConstant())
+      Either.Address = Math.fresh(SymbolKind::Blurred);
+    if (!Side.isPointer())
+      continue;
+    const Space Where = space(*Holder, Side);
+    if (std::exchange(IsFirst, false) || Where == Space::Unknown)
+      std::tie(Either.Where, Either.Allocation, Either.Owner, Either.Index) = std::tuple(Where, One.Allocation, One.Kind == RegionKind::Foreign || One.Kind == RegionKind::Choice ? One.Owner : 0, One.Index);
+    else if (Either.Where != Where)
+      Either.Where = Space::Unknown;
+    Either.IsInferred |= One.IsInferred;
+    Either.IsHostModeHandle &= One.IsHostModeHandle;
+    for (const RegionId Member : One.Kind == RegionKind::Choice ? llvm::ArrayRef(One.Members) : llvm::ArrayRef(Side.Region))
+      if (!llvm::is_contained(Either.Members, Member) && (Either.Members.size() < MaxChoiceMembers || region(Member).Kind != RegionKind::Foreign))
+        Either.Members.push_back(Member);
+  }
+  return Value::pointer(newRegion(std::move(Either)), !A.isPointer() ? B.Element : !B.isPointer() || A.Element == B.Element ? A.Element : api::Untyped);
+}
+
+const Object &Memory::untouched(const State &S, RegionId Id) {
+  const Region &Shape = region(Id);
+  const Global *Variable = Shape.Kind == RegionKind::Global ? Code.Globals[Shape.Index].Code : nullptr;
+  const uint32_t Epoch = !Variable || Variable->IsConstant ? 0 : Variable->Link == Linkage::Internal ? S.PrivateEpoch : S.PublicEpoch;
+  const auto [Entry, IsNew] = Untouched.try_emplace({Id, Epoch});
+  Object &Contents = Entry->second;
+  const auto First = Initial.find(Id);
+  if (First != Initial.end() && Epoch == 0)
+    return First->second;
+  if (IsNew) {
+    Contents.Where = Shape.Where;
+    Contents.Fill = opaque(Shape.Kind == RegionKind::Foreign || Epoch == 1 ? SymbolKind::Unknown : SymbolKind::Blurred);
+    if (Variable && Variable->Bytes > 0)
+      Contents.Bytes = Polynomial{Variable->Bytes};
+  }
+  return Contents;
+}
+
+const Object &Memory::object(const State &S, RegionId Id) {
+  const Object *Changed = S.Objects.find(Id);
+  return Changed ? *Changed : untouched(S, Id);
+}
+
+Object &Memory::edit(State &S, RegionId Id) {
+  if (!S.Objects.find(Id))
+    return S.Objects[Id] = untouched(S, Id);
+  return S.Objects[Id];
+}
+
+Space Memory::space(const State &S, Value Pointer) {
+  if (!Pointer.isPointer())
+    return Space::Unknown;
+  const Object *Changed = S.Objects.find(Pointer.Region);
+  return Changed ? Changed->Where : region(Pointer.Region).Where;
+}
+
+Value Memory::allocate(State &S, Region Shape, std::optional<Polynomial> Bytes, Value Fill) {
+  const Value Pointer = Value::pointer(nextRegion(), Shape.Element);
+  S.Objects[Pointer.Region] = {.Bytes = Bytes, .Fill = Fill, .Where = Shape.Where};
+  newRegion(std::move(Shape));
+  return Pointer;
+}
+
+Value Memory::revealed(Value Bytes, int64_t Size) const {
+  const auto Found = Bytes.Kind == ValueKind::Opaque ? Revealed.find({Bytes.Region, Bytes.Number, Size}) : Revealed.end();
+  return Found == Revealed.end() ? Bytes : Found->second;
+}
+
+Value Memory::reveal(Value Bytes, Type Ty, Site Where) {
+  // Nothing is decided by comparing the elements of a matrix.
+  if (Ty.Kind == TypeKind::Real && !Bytes.Number.isConstant())
+    return unknown(Ty, SymbolKind::Unknown, Where);
+  const auto [Entry, IsNew] = Revealed.try_emplace({Bytes.Region, Bytes.Number, Ty.Bytes});
+  if (IsNew) {
+    Entry->second = unknown(Ty, Sources[Bytes.Region].Kind, Where);
+    if (Ty.isPointer())
+      Sources[Bytes.Region].Pointees.push_back(Entry->second.Region);
+  }
+  return Entry->second;
+}
+
+} // namespace cublas_lint::flow

@@ -1,0 +1,276 @@
+#include "Flow/Merge.h"
+
+namespace cublas_lint::flow {
+
+/// Changes Mine to cover Theirs too.
+class Merger {
+public:
+  Merger(Memory &Heap, State &Mine, const State &Theirs, Widening *Loop) : Heap(Heap), Math(Heap.Math), Mine(Mine), Theirs(Theirs), Loop(Loop) {}
+
+  bool run() {
+    Mine.Registers.resize(std::min(Mine.Registers.size(), Theirs.Registers.size()));
+    for (auto [A, B] : llvm::zip(Mine.Registers, Theirs.Registers))
+      A = combine(A, B);
+    if (!Loop)
+      Mine.Result = combine(Mine.Result, Theirs.Result);
+    llvm::SmallVector<RegionId> Different;
+    Mine.Objects.differences(Theirs.Objects, [&](RegionId Id, const Object *A, const Object *B) {
+      if (!A || !B || *A != *B)
+        Different.push_back(Id);
+      return true;
+    });
+    for (const RegionId Id : Different)
+      mergeObject(Id);
+    for (const auto List : {&State::PublicEpoch, &State::PrivateEpoch})
+      if (Mine.*List != Theirs.*List && !(Loop && Loop->WideSources.contains(Mine.*List - 1)))
+        Mine.*List = blurredRun().Region + 1;
+    unite(Mine.Exposed, Theirs.Exposed);
+    unite(Mine.Handles, Theirs.Handles);
+    for (const Value &Each : Lost)
+      Heap.escape(Mine, Each);
+    Mine.Work.intersect(Theirs.Work);
+    if (!Loop) {
+      Mine.Path.join(Theirs.Path);
+      Mine.IsDoubtful &= Theirs.IsDoubtful;
+      Mine.LastDestroyed = std::min(Mine.LastDestroyed, Theirs.LastDestroyed);
+      if (Mine.Thrower != Theirs.Thrower || Mine.Exception != Theirs.Exception)
+        Mine.Thrower = nullptr;
+    }
+    return HasChanged;
+  }
+
+private:
+  static void unite(llvm::SmallVectorImpl<RegionId> &Into, llvm::ArrayRef<RegionId> More) {
+    if (llvm::ArrayRef(Into) != More)
+      for (const RegionId Id : More)
+        if (!llvm::is_contained(Into, Id))
+          Into.push_back(Id);
+  }
+
+  Value blurredRun() {
+    const Value Run = Heap.opaque();
+    if (Loop)
+      Loop->WideSources.insert(Run.Region);
+    HasChanged = true;
+    return Run;
+  }
+
+  bool isInput(Polynomial P) const { return Math.info(Algebra::asSymbol(P)).Kind == SymbolKind::Input; }
+
+  Polynomial combine(Polynomial A, Polynomial B) {
+    if (Loop) {
+      if (Loop->WideSymbols.contains(Algebra::asSymbol(A)) || B == Math.substitute(A, Loop->Turn, Math.add(Algebra::of(Loop->Turn), {1})))
+        return A;
+      HasChanged = true;
+      const Polynomial Step = Math.sub(B, A);
+      if (Loop->IsFirst && !Math.mentions(Step, [&](Symbol S) { return S >= Loop->Turn; }))
+        return Math.add(A, Math.mul(Step, Algebra::of(Loop->Turn)));
+    } else if (A == B) {
+      return A;
+    }
+    // Values that were equal on both paths stay equal.
+    const auto [Entry, IsNew] = Numbers.try_emplace({A, B});
+    if (IsNew)
+      Entry->second = Math.fresh((isInput(A) && B.isConstant()) || (isInput(B) && (A.isConstant() || isInput(A))) ? SymbolKind::Input : SymbolKind::Blurred);
+    if (Loop)
+      Loop->WideSymbols.insert(Algebra::asSymbol(Entry->second));
+    return Entry->second;
+  }
+
+  Value combinePointers(Value A, Value B) {
+    const bool IsWide = Loop && A.isPointer() && Loop->WideRegions.contains(A.Region);
+    const Space Where = Heap.space(Mine, A);
+    if (IsWide && (Where == Space::Unknown || !B.isPointer() || Where == Heap.space(Theirs, B))) {
+      Lost.push_back(B);
+      return A;
+    }
+    Value Either = Heap.choice(Mine, A, Theirs, B);
+    if (Loop) {
+      Loop->WideRegions.insert(Either.Region);
+      Heap.region(Either.Region).Address = Math.fresh(SymbolKind::Blurred);
+    }
+    Lost.append({A, B});
+    HasChanged = true;
+    return Either;
+  }
+
+  Value combine(Value A, Value B) {
+    if ((A == B && (!Loop || A.Number.isConstant())) || B.isUndefined())
+      return A;
+    if (A.isUndefined()) {
+      // Its number would be that of one turn only.
+      if (Loop && B.Kind != ValueKind::Opaque && !B.Number.isConstant())
+        B.Number = Math.fresh(SymbolKind::Blurred);
+      HasChanged = true;
+      return Loop && B.Kind == ValueKind::Opaque ? blurredRun() : B;
+    }
+    if (A.Kind == ValueKind::Opaque || B.Kind == ValueKind::Opaque) {
+      if (A == B)
+        return A;
+      Lost.append({A, B});
+      if (Loop && A.Kind == ValueKind::Opaque && Loop->WideSources.contains(A.Region))
+        return A;
+      Value Run = blurredRun();
+      Run.Element = A.Kind == B.Kind && A.Element == B.Element ? A.Element : api::Untyped;
+      return Run;
+    }
+    if (A.Kind == B.Kind && A.Region == B.Region && A.Kind <= ValueKind::Pointer) {
+      if (A.Kind != ValueKind::Real)
+        A.Number = combine(A.Number, B.Number);
+      else if (A.Number != B.Number && !(Loop && Loop->WideSymbols.contains(Algebra::asSymbol(A.Number))))
+        A.Number = combine(Math.fresh(SymbolKind::Blurred), Math.fresh(SymbolKind::Blurred));
+      A.From = A.From == B.From ? A.From : Origin::Plain;
+      A.Element = A.Element == B.Element ? A.Element : api::Untyped;
+      return A;
+    }
+    if ((A.isPointer() || A.isZero()) && (B.isPointer() || B.isZero()))
+      return A.isZero() && B.isZero() ? A : combinePointers(A, B);
+    Lost.append({A, B});
+    return blurredRun();
+  }
+
+  void mergeCells(Object &Result, const Object &A, const Object &B) {
+    llvm::SmallVector<int64_t, 16> Cuts;
+    for (const Cell &Each : llvm::concat<const Cell>(A.Cells, B.Cells))
+      Cuts.append({Each.Offset, Each.end()});
+    llvm::sort(Cuts);
+    Cuts.erase(llvm::unique(Cuts), Cuts.end());
+    Result.Fill = combine(A.Fill, B.Fill);
+    Result.Cells.clear();
+    const Cell *NextOfA = A.Cells.begin();
+    const Cell *NextOfB = B.Cells.begin();
+    const auto Covers = [](const Cell *&Next, const Object &In, int64_t Offset) {
+      while (Next != In.Cells.end() && Next->end() <= Offset)
+        ++Next;
+      return Next != In.Cells.end() && Next->Offset <= Offset;
+    };
+    for (size_t Index = 1; Index < Cuts.size(); ++Index) {
+      const int64_t Offset = Cuts[Index - 1];
+      const int64_t Bytes = Cuts[Index] - Offset;
+      if (!Covers(NextOfA, A, Offset) && !Covers(NextOfB, B, Offset))
+        continue;
+      Value Left = Heap.peek(A, Offset, Bytes);
+      Value Right = Heap.peek(B, Offset, Bytes);
+      if (Left.Kind != Right.Kind && !(Loop && Left.Kind == ValueKind::Opaque && Loop->WideSources.contains(Left.Region))) {
+        Left = Heap.revealed(Left, Bytes);
+        Right = Heap.revealed(Right, Bytes);
+      }
+      Result.Cells.push_back({Offset, Bytes, combine(Left, Right)});
+    }
+  }
+
+  void mergeSpreads(Object &Result, const Object &Other) {
+    for (Spread &Each : Result.Spreads)
+      Each.IsLatest &= !Loop && llvm::is_contained(Other.Spreads, Each);
+    for (Spread Each : Other.Spreads) {
+      Spread *Same = llvm::find_if(Result.Spreads, [&](const Spread &Kept) {
+        return Kept.Offset == Each.Offset && Kept.Bytes == Each.Bytes && (Loop || Kept.Content == Each.Content);
+      });
+      Each.IsLatest = false;
+      // An inner loop has a new counter each time, which is no change.
+      HasChanged |= llvm::none_of(Result.Spreads, [&](const Spread &Kept) {
+        return Kept.Bytes == Each.Bytes && Math.stride(Kept.Offset) == Math.stride(Each.Offset) && Kept.Content.Kind == Each.Content.Kind;
+      });
+      if (Same == Result.Spreads.end())
+        Result.Spreads.push_back(Each);
+      else if (Loop)
+        *Same = Each;
+    }
+  }
+
+  void mergeObject(RegionId Id) {
+    const RegionKind Kind = Heap.region(Id).Kind;
+    const bool ExistsUntouched = Kind == RegionKind::Global || Kind == RegionKind::Foreign || Kind == RegionKind::Choice;
+    if (!ExistsUntouched && (!Mine.Objects.find(Id) || !Theirs.Objects.find(Id))) {
+      if (const Object *Only = Theirs.Objects.find(Id); Only && !(Loop && (Only->Freed || Kind == RegionKind::Slot)))
+        Mine.Objects[Id] = *Only;
+      if (Kind == RegionKind::Library && !Loop)
+        Lost.push_back(Value::pointer(Id));
+      return;
+    }
+    const Object A = Heap.object(Mine, Id);
+    const Object &B = Heap.object(Theirs, Id);
+    Object Result = A;
+    mergeCells(Result, A, B);
+    mergeSpreads(Result, B);
+    Result.Bytes = A.Bytes && B.Bytes ? std::optional(combine(*A.Bytes, *B.Bytes)) : std::nullopt;
+    Result.Where = A.Where == B.Where ? A.Where : Space::Unknown;
+    Result.HasEscaped |= B.HasEscaped || (A.Freed == 0) != (B.Freed == 0);
+    Result.IsMany |= B.IsMany;
+    Result.Freed = B.Freed ? A.Freed : 0;
+    Result.Remembered = std::max(A.Remembered, B.Remembered);
+    HasChanged |= Result.Where != A.Where || Result.Freed != A.Freed || Result.Bytes.has_value() != A.Bytes.has_value();
+    Mine.Objects[Id] = std::move(Result);
+  }
+
+  Memory &Heap;
+  Algebra &Math;
+  State &Mine;
+  const State &Theirs;
+  Widening *Loop;
+  bool HasChanged = false;
+  std::map<std::pair<Polynomial, Polynomial>, Polynomial> Numbers;
+  llvm::SmallVector<Value> Lost; ///< Pointers that are no longer followed.
+};
+
+bool Widening::cover(State &Head, const State &Next) {
+  const bool HasChanged = Merger(Heap, Head, Next, this).run();
+  IsFirst = false;
+  return HasChanged;
+}
+
+/// How much merging would lose, counted no further than Limit.
+static unsigned distance(const Memory &Heap, const State &A, const State &B, unsigned Limit) {
+  constexpr unsigned OfPointers = 16;
+  unsigned Sum = A.Work != B.Work;
+  const auto Count = [&](const Value &X, const Value &Y) {
+    if (X != Y)
+      Sum += X.Kind >= ValueKind::Pointer || Y.Kind >= ValueKind::Pointer ? OfPointers : X.constant() && Y.constant() ? 2 : 1;
+  };
+  Sum += A.Thrower != B.Thrower || A.Exception != B.Exception ? OfPointers : 0;
+  Count(A.Result, B.Result);
+  for (size_t Index = std::min(A.Registers.size(), B.Registers.size()); Index-- != 0 && Sum < Limit;)
+    Count(A.Registers[Index], B.Registers[Index]);
+  A.Objects.differences(B.Objects, [&](RegionId Id, const Object *X, const Object *Y) {
+    if (Sum >= Limit || !X || !Y) {
+      // Memory that one path made and freed is of no more interest.
+      Sum += (X ? X : Y)->Freed == 0;
+      return Sum < Limit;
+    }
+    const unsigned Before = Sum;
+    if (X->Cells.size() == Y->Cells.size())
+      for (const auto [First, Second] : llvm::zip(X->Cells, Y->Cells))
+        Count(First.Content, Second.Content);
+    const auto IsBlank = [](const Object &O) { return O.Fill.isUndefined() && O.Cells.empty(); };
+    // What data holds is unknown on both paths, or does not matter.
+    if (X->Bytes != Y->Bytes || IsBlank(*X) != IsBlank(*Y) || X->Cells.size() != Y->Cells.size() || X->Fill.Kind != Y->Fill.Kind)
+      ++Sum;
+    if ((X->Freed == 0) != (Y->Freed == 0) || X->Where != Y->Where || (Sum != Before && Heap.region(Id).Kind == RegionKind::Library))
+      Sum += OfPointers;
+    return Sum < Limit;
+  });
+  return Sum;
+}
+
+void reduce(Memory &Heap, Batch &States, size_t Limit) {
+  constexpr unsigned Far = 256;
+  if (States.size() < 2)
+    return;
+  Batch Kept;
+  for (State &Next : States) {
+    State *Closest = nullptr;
+    unsigned Least = Kept.size() < Limit ? 1 : Far;
+    for (State &Each : llvm::reverse(Kept))
+      if (const unsigned Loss = Least == 0 ? 0 : distance(Heap, Each, Next, Least); Loss < Least) {
+        Least = Loss;
+        Closest = &Each;
+      }
+    if (Closest || Kept.size() == Limit)
+      Merger(Heap, Closest ? *Closest : Kept.back(), Next, nullptr).run();
+    else
+      Kept.push_back(std::move(Next));
+  }
+  States = std::move(Kept);
+}
+
+} // namespace cublas_lint::flow
