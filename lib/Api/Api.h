@@ -185,6 +185,11 @@ struct Attribute {
   const Formula *Default; ///< A constant; null if creation sets it.
 };
 
+/// cublasLtMatmulHeuristicResult_t is an algorithm, the workspace that it needs,
+/// and then its state.
+inline constexpr int64_t HeuristicResultBytes = 96;
+inline constexpr int64_t HeuristicWorkspaceOffset = 64;
+
 enum class EffectKind : uint8_t {
   Create, ///< *Object = a new object with default attributes.
   /// The caller's own memory at Object, of Value bytes if that is given,

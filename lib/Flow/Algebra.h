@@ -40,6 +40,7 @@ enum class SymbolKind : uint8_t {
   Counter, ///< The turns that a loop has made.
   Pitch,
   Index, ///< A result of amax or amin; A is the length searched.
+  Workspace, ///< The bytes that a heuristic asks for; A is their limit.
   Derived,
 };
 

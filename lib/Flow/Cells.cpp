@@ -254,6 +254,21 @@ void Memory::fill(State &S, Value Pointer, std::optional<Polynomial> Bytes, Valu
   put(S, Into, {Pointer.Number.Constant, Bytes && isPlain(*Bytes) ? Bytes->Constant : Endless, With});
 }
 
+void Memory::fillElements(State &S, Value Pointer, Value Each, int64_t ElementBytes) {
+  constexpr int64_t MaxListed = 16;
+  const std::optional<Polynomial> Bytes = object(S, Pointer.Region).Bytes;
+  const Polynomial Rest = Bytes ? Math.sub(*Bytes, Pointer.Number) : Math.fresh(SymbolKind::Unknown);
+  // A container that shrinks gets no new elements; one that may, no known ones.
+  if (Rest.isConstant() ? Rest.Constant <= 0 : !Pointer.Number.is(0))
+    return;
+  if (Each.isZero() || !isPlain(Rest) || Rest.Constant > MaxListed * ElementBytes) {
+    escape(S, Each);
+    return fill(S, Pointer, std::nullopt, Each.isZero() ? Value::integer({}) : opaque(SymbolKind::Unknown));
+  }
+  for (int64_t Done = 0; Done < Rest.Constant; Done += ElementBytes, Pointer.Number.Constant += ElementBytes)
+    store(S, Pointer, Each, ElementBytes);
+}
+
 void Memory::copy(State &S, Value To, Value From, std::optional<Polynomial> Bytes) {
   if (!From.isPointer())
     return Bytes ? fill(S, To, Bytes, opaque()) : clobber(S, To, {.Keeps = false});

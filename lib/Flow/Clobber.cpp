@@ -74,11 +74,11 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
     Contents.Fill = opaque(Within.Leaves);
     Contents.Cells.clear();
     Contents.Spreads.clear();
-    Contents.HasEscaped |= Within.Keeps;
+    Contents.HasEscaped |= Within.Keeps || Shape.Kind == RegionKind::Library;
   };
   Visit(Pointer.Region, How, Pointer.Number);
   while (!Work.empty())
-    Visit(Work.pop_back_val(), {.Keeps = How.Keeps || !How.IsReadOnly}, {});
+    Visit(Work.pop_back_val(), {}, {});
 }
 
 void Memory::clobberExposed(State &S, bool SeesPrivateGlobals) {

@@ -130,6 +130,8 @@ Range Conditions::rangeOf(Algebra &Math, Symbol S) const {
     Own.Low = 0;
   } else if (Info.Kind == SymbolKind::Pitch || Info.Kind == SymbolKind::Index) {
     Own.Low = 1;
+  } else if (Info.Kind == SymbolKind::Workspace) {
+    Own = {0, range(Math, Info.A).High};
   } else if (isComparison(Info)) {
     const Truth Known =
         Info.IsOpaque ? Truth::Maybe : compare(Math, Info.Op, Info.A);

@@ -57,7 +57,7 @@ static llvm::StringMap<Model> buildModels() {
   Add("cudaStreamQuery, cudaEventQuery, cuStreamQuery, cuEventQuery", {Polls});
   Add("cudaSetDevice, cudaDeviceReset, cuCtxSetCurrent, cuCtxPushCurrent, cuCtxCreate", {SelectsDevice});
 
-  Add("atoi, atol, atoll, strtol, strtoll, strtoul, strtoull, std::stoi, std::stol, std::stoll, std::stoul, std::stoull", {ReturnsInput});
+  Add("rand, random, atoi, atol, atoll, strtol, strtoll, strtoul, strtoull, std::stoi, std::stol, std::stoll, std::stoul, std::stoull", {ReturnsInput});
   Add("scanf, fscanf, sscanf, std::basic_istream::operator>>", {ScansInput});
   Add("printf, fprintf, puts, fputs, fwrite, memcmp, strcmp, strncmp, strlen, std::basic_ostream::operator<<, std::operator<<, "
       "cudaGetLastError, cudaPeekAtLastError, cudaGetErrorString, cudaGetErrorName, cudaStreamDestroy, cudaEventDestroy, "

@@ -23,6 +23,18 @@ Value Memory::opaque(SymbolKind Kind, api::DataType Element) {
   return {.Kind = ValueKind::Opaque, .Element = Element, .Region = static_cast<uint32_t>(Sources.size() - 1)};
 }
 
+std::pair<Value, Value> Memory::answer(Heuristic Query) {
+  const Value Results = opaque(SymbolKind::Unknown);
+  const Value Count = opaque(SymbolKind::Unknown);
+  Query.Results = Results.Region;
+  Sources[Results.Region].Query = Sources[Count.Region].Query = &Heuristics.emplace_back(Query);
+  return {Results, Count};
+}
+
+const Heuristic *Memory::heuristic(Value Bytes) const {
+  return Bytes.Kind == ValueKind::Opaque ? Sources[Bytes.Region].Query : nullptr;
+}
+
 Value Memory::foreign(Fact Holds, Site Owner, SymbolKind Kind) {
   return Value::pointer(newRegion({.Where = Holds.Where, .IsInferred = !Holds.IsDeclared, .IsDeclared = Holds.IsDeclared,
       .IsHostModeHandle = Holds.IsHostModeHandle, .Allocation = Holds.Allocation, .Owner = Owner, .Address = Math.fresh(Kind)}));
@@ -106,6 +118,17 @@ Value Memory::allocate(State &S, Region Shape, std::optional<Polynomial> Bytes, 
   return Pointer;
 }
 
+void Memory::release(State &S, Value Pointer, Site Where) {
+  if (!Pointer.isPointer())
+    return;
+  const RegionKind Kind = region(Pointer.Region).Kind;
+  const bool IsOneBlock = Kind == RegionKind::Heap || Kind == RegionKind::Library || Kind == RegionKind::Foreign;
+  if (!IsOneBlock || !Pointer.Number.is(0) || object(S, Pointer.Region).IsMany)
+    return escape(S, Pointer);
+  if (Object &Contents = edit(S, Pointer.Region); Contents.Freed == 0)
+    Contents.Freed = Where;
+}
+
 Value Memory::revealed(Value Bytes, int64_t Size) const {
   const auto Found = Bytes.Kind == ValueKind::Opaque ? Revealed.find({Bytes.Region, Bytes.Number, Size}) : Revealed.end();
   return Found == Revealed.end() ? Bytes : Found->second;
@@ -120,6 +143,15 @@ Value Memory::reveal(Value Bytes, Type Ty, Site Where) {
     Entry->second = unknown(Ty, Sources[Bytes.Region].Kind, Where);
     if (Ty.isPointer())
       Sources[Bytes.Region].Pointees.push_back(Entry->second.Region);
+    if (Heuristic *Query = Sources[Bytes.Region].Query) {
+      const int64_t Member = Bytes.Number.Constant % api::HeuristicResultBytes;
+      const bool IsWorkspace = Bytes.Region == Query->Results && Member == api::HeuristicWorkspaceOffset;
+      Query->IsTested |= Bytes.Region != Query->Results || Member > api::HeuristicWorkspaceOffset;
+      if (const Symbol Size = Algebra::asSymbol(Entry->second.Number); IsWorkspace && Size != 0) {
+        Math.info(Size) = {.Kind = SymbolKind::Workspace, .A = Query->WorkspaceLimit};
+        Entry->second.Cause = Query->Call;
+      }
+    }
   }
   return Entry->second;
 }

@@ -18,6 +18,14 @@ struct Reach {
   SymbolKind Leaves = SymbolKind::Blurred;
 };
 
+/// One query of cuBLASLt for algorithms.
+struct Heuristic {
+  Site Call = 0;
+  Polynomial WorkspaceLimit;
+  uint32_t Results = 0; ///< The source of their bytes.
+  bool IsTested = false; ///< The program has read the count, or a result's state.
+};
+
 class Memory {
 public:
   Memory(const Program &Code, const Facts &Known) : Code(Code), Known(Known), Regions(1), Sources(1) {}
@@ -30,7 +38,10 @@ public:
   /// A pointer of which only Holds is known.
   Value foreign(Fact Holds, Site Owner, SymbolKind Kind = SymbolKind::Unknown);
   Value opaque(SymbolKind Kind = SymbolKind::Blurred, api::DataType Element = api::Untyped);
-  uint32_t nextSource() const { return Sources.size(); }
+  /// The bytes of the results and of the count that a query gives.
+  std::pair<Value, Value> answer(Heuristic Query);
+  /// Null unless Bytes are part of a query's answer.
+  const Heuristic *heuristic(Value Bytes) const;
   /// A new value of type Ty, as the instruction at Where gives it.
   Value unknown(Type Ty, SymbolKind Kind, Site Where);
   /// A pointer into one of the regions of A and B, either of which may be null.
@@ -42,6 +53,7 @@ public:
   bool isDead(const State &S, RegionId Id) const { return region(Id).Kind == RegionKind::Slot && !S.Objects.find(Id); }
   Space space(const State &S, Value Pointer);
   Value allocate(State &S, Region Shape, std::optional<Polynomial> Bytes, Value Fill);
+  void release(State &S, Value Pointer, Site Where);
   /// Gives a global the contents that it has at the start of the program.
   void setInitial(RegionId Id, Object Contents) { Initial[Id] = std::move(Contents); }
 
@@ -53,6 +65,8 @@ public:
   void store(State &S, Value Pointer, Value Content, int64_t Bytes);
   /// Sets a run of bytes to zeros or to opaque data. No Bytes is all the rest.
   void fill(State &S, Value Pointer, std::optional<Polynomial> Bytes, Value With);
+  /// Sets every element from Pointer to the end of its object.
+  void fillElements(State &S, Value Pointer, Value Each, int64_t ElementBytes);
   void copy(State &S, Value To, Value From, std::optional<Polynomial> Bytes);
   bool isUnwritten(const State &S, Value Pointer, std::optional<Polynomial> Bytes);
   void put(State &S, Object &Into, Cell Next);
@@ -69,11 +83,14 @@ public:
   const Program &Code;
   const Facts &Known;
   Algebra Math;
+  /// Where the search began that gave each Index symbol.
+  llvm::DenseMap<Symbol, Value> Searches;
 
 private:
   struct Source {
     SymbolKind Kind = SymbolKind::Unknown;
     llvm::SmallVector<RegionId, 0> Pointees;
+    Heuristic *Query = nullptr;
   };
 
   Value reveal(Value Bytes, Type Ty, Site Where);
@@ -87,6 +104,7 @@ private:
 
   std::deque<Region> Regions;
   std::vector<Source> Sources;
+  std::deque<Heuristic> Heuristics;
   llvm::DenseMap<int32_t, RegionId> GlobalRegions;
   std::map<RegionId, Object> Initial;
   std::map<std::pair<RegionId, uint32_t>, Object> Untouched;

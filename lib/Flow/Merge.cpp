@@ -253,22 +253,38 @@ static unsigned distance(const Memory &Heap, const State &A, const State &B, uns
 }
 
 void reduce(Memory &Heap, Batch &States, size_t Limit) {
-  constexpr unsigned Far = 256;
+  constexpr unsigned Far = 128;
   if (States.size() < 2)
     return;
+  const size_t Room = Limit + 1;
   Batch Kept;
+  std::vector<unsigned> Distances(Room * Room);
+  const auto Between = [&](size_t A, size_t B) -> unsigned & { return Distances[(std::max(A, B) * Room) + std::min(A, B)]; };
+  const auto Measure = [&](size_t Changed) {
+    for (size_t Other = 0; Other != Kept.size(); ++Other)
+      if (Other != Changed)
+        Between(Changed, Other) = distance(Heap, Kept[Changed], Kept[Other], States.size() > Limit ? Far : 1);
+  };
   for (State &Next : States) {
-    State *Closest = nullptr;
-    unsigned Least = Kept.size() < Limit ? 1 : Far;
-    for (State &Each : llvm::reverse(Kept))
-      if (const unsigned Loss = Least == 0 ? 0 : distance(Heap, Each, Next, Least); Loss < Least) {
-        Least = Loss;
-        Closest = &Each;
-      }
-    if (Closest || Kept.size() == Limit)
-      Merger(Heap, Closest ? *Closest : Kept.back(), Next, nullptr).run();
-    else
-      Kept.push_back(std::move(Next));
+    Kept.push_back(std::move(Next));
+    const size_t Last = Kept.size() - 1;
+    Measure(Last);
+    std::tuple<unsigned, size_t, size_t> Closest(UINT_MAX, 0, 0);
+    for (size_t B = Last; B != 0; --B)
+      for (size_t A = 0; A != B; ++A)
+        if (Between(A, B) < std::get<0>(Closest))
+          Closest = {Between(A, B), A, B};
+    const auto [Loss, A, B] = Closest;
+    if (Loss != 0 && Kept.size() <= Limit)
+      continue;
+    Merger(Heap, Kept[A], Kept[B], nullptr).run();
+    if (B != Last)
+      Kept[B] = std::move(Kept[Last]);
+    for (size_t Other = 0; Other != Last; ++Other)
+      Between(B, Other) = Between(Last, Other);
+    Kept.pop_back();
+    if (Loss != 0)
+      Measure(A);
   }
   States = std::move(Kept);
 }

@@ -75,7 +75,6 @@ struct Region {
   /// call that gave the pointer, or the function that has it as a parameter.
   Site Owner = 0;
   int32_t Index = None; ///< Of the slot, global or parameter.
-  uint32_t Source = 0;  ///< Of its first contents.
   /// Zero if the pointer is null. It is the constant 1 where that cannot be.
   Polynomial Address{1};
   Polynomial Pitch, RowBytes;

@@ -60,8 +60,10 @@ std::string ModuleBuilder::mangle(const NamedDecl &D) {
     Which = {Constructor, Ctor_Complete};
   else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D))
     Which = {Destructor, Dtor_Complete};
+  else if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+    Which = Function;
   else
-    Which = GlobalDecl(&D);
+    Which = cast<VarDecl>(&D);
   std::string Symbol;
   llvm::raw_string_ostream Stream(Symbol);
   Mangler->mangleCXXName(Which, Stream);

@@ -324,7 +324,8 @@ void FunctionBuilder::initializeMembers(const CXXConstructorDecl &Constructor) {
 void FunctionBuilder::destroyMembers(const CXXRecordDecl &Class) {
   if (Class.isUnion())
     return;
-  for (const FieldDecl *Field : llvm::reverse(llvm::to_vector(Class.fields())))
+  const auto Fields = llvm::to_vector(Class.fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
     if (Field->getType().isDestructedType())
       destroy(member(This, *Field).Where, Field->getType());
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class.bases()))
