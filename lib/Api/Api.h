@@ -185,8 +185,8 @@ struct Attribute {
   const Formula *Default; ///< A constant; null if creation sets it.
 };
 
-/// cublasLtMatmulHeuristicResult_t is an algorithm, the workspace that it needs,
-/// and then its state.
+/// cublasLtMatmulHeuristicResult_t is an algorithm, the workspace that it
+/// needs, and then its state.
 inline constexpr int64_t HeuristicResultBytes = 96;
 inline constexpr int64_t HeuristicWorkspaceOffset = 64;
 

@@ -39,7 +39,7 @@ enum class SymbolKind : uint8_t {
   Input,   ///< Chosen by whoever runs the program.
   Counter, ///< The turns that a loop has made.
   Pitch,
-  Index, ///< A result of amax or amin; A is the length searched.
+  Index,     ///< A result of amax or amin; A is the length searched.
   Workspace, ///< The bytes that a heuristic asks for; A is their limit.
   Derived,
 };

@@ -7,32 +7,49 @@
 
 namespace cublas_lint::flow {
 
-static bool isComparison(Opcode Op) { return Op >= Opcode::Equal && Op <= Opcode::LessEqual; }
+static bool isComparison(Opcode Op) {
+  return Op >= Opcode::Equal && Op <= Opcode::LessEqual;
+}
 
-static Value real(double Number) { return {.Kind = ValueKind::Real, .Number = {std::bit_cast<int64_t>(Number + 0.0)}}; }
+static Value real(double Number) {
+  return {.Kind = ValueKind::Real,
+          .Number = {std::bit_cast<int64_t>(Number + 0.0)}};
+}
 
 static std::optional<double> asDouble(Value V) {
   if (!V.Number.isConstant() || (!V.isInteger() && V.Kind != ValueKind::Real))
     return std::nullopt;
-  return V.isInteger() ? static_cast<double>(V.Number.Constant) : std::bit_cast<double>(V.Number.Constant);
+  return V.isInteger() ? static_cast<double>(V.Number.Constant)
+                       : std::bit_cast<double>(V.Number.Constant);
 }
 
 static Value computeReal(Memory &Heap, Opcode Op, Value A, Value B) {
   const std::optional<double> X = asDouble(A);
   const std::optional<double> Y = asDouble(B);
   if (Op == Opcode::NotEqual)
-    return Value::integer(Heap.Math.apply(Opcode::Equal, computeReal(Heap, Opcode::Equal, A, B).Number, {}));
+    return Value::integer(Heap.Math.apply(
+        Opcode::Equal, computeReal(Heap, Opcode::Equal, A, B).Number, {}));
   if (!X || !Y)
-    return isComparison(Op) ? Value::integer(Heap.Math.opaque(Op, A.Number, B.Number)) : Heap.unknown({TypeKind::Real}, SymbolKind::Unknown, 0);
+    return isComparison(Op)
+               ? Value::integer(Heap.Math.opaque(Op, A.Number, B.Number))
+               : Heap.unknown({TypeKind::Real}, SymbolKind::Unknown, 0);
   switch (Op) {
-  case Opcode::Add: return real(*X + *Y);
-  case Opcode::Sub: return real(*X - *Y);
-  case Opcode::Mul: return real(*X * *Y);
-  case Opcode::Div: return real(*X / *Y);
-  case Opcode::Equal: return Value::integer({*X == *Y});
-  case Opcode::Less: return Value::integer({*X < *Y});
-  case Opcode::LessEqual: return Value::integer({*X <= *Y});
-  default: return Heap.unknown({TypeKind::Real}, SymbolKind::Unknown, 0);
+  case Opcode::Add:
+    return real(*X + *Y);
+  case Opcode::Sub:
+    return real(*X - *Y);
+  case Opcode::Mul:
+    return real(*X * *Y);
+  case Opcode::Div:
+    return real(*X / *Y);
+  case Opcode::Equal:
+    return Value::integer({*X == *Y});
+  case Opcode::Less:
+    return Value::integer({*X < *Y});
+  case Opcode::LessEqual:
+    return Value::integer({*X <= *Y});
+  default:
+    return Heap.unknown({TypeKind::Real}, SymbolKind::Unknown, 0);
   }
 }
 
@@ -45,7 +62,10 @@ static Polynomial numberOf(Memory &Heap, Value V) {
   if (!V.isPointer())
     return Heap.Math.fresh(SymbolKind::Blurred);
   const Polynomial Base = Heap.region(V.Region).Address;
-  return Heap.Math.add(Base.isConstant() ? Heap.Math.opaque(Opcode::Offset, {V.Region}, {}) : Base, V.Number);
+  return Heap.Math.add(Base.isConstant()
+                           ? Heap.Math.opaque(Opcode::Offset, {V.Region}, {})
+                           : Base,
+                       V.Number);
 }
 
 Polynomial truthOf(Memory &Heap, Value V) {
@@ -61,13 +81,21 @@ static bool isNegativeConstant(Value V) { return V.constant().value_or(0) < 0; }
 static void inheritOrigin(Value &Result, Opcode Op, Value A, Value B) {
   Result.From = Origin::Plain;
   const bool Subtracts = Op == Opcode::Sub && B.constant().value_or(0) > 0;
-  const auto Lowers = [](Value V) { return V.From == Origin::Decremented || isNegativeConstant(V); };
-  const bool IsLowered = Subtracts || (Op == Opcode::Add && (Lowers(A) || Lowers(B))) ||
-                         (Op == Opcode::Mul && (A.From == Origin::Decremented || B.From == Origin::Decremented));
-  const Value &Marked = A.From == Origin::OneBased || A.From == Origin::Wrapped ? A : B;
-  if (Marked.From == Origin::Wrapped && !isComparison(Op) && Op != Opcode::And && Op != Opcode::Rem && Op != Opcode::Min && Op != Opcode::Max)
+  const auto Lowers = [](Value V) {
+    return V.From == Origin::Decremented || isNegativeConstant(V);
+  };
+  const bool IsLowered =
+      Subtracts || (Op == Opcode::Add && (Lowers(A) || Lowers(B))) ||
+      (Op == Opcode::Mul &&
+       (A.From == Origin::Decremented || B.From == Origin::Decremented));
+  const Value &Marked =
+      A.From == Origin::OneBased || A.From == Origin::Wrapped ? A : B;
+  if (Marked.From == Origin::Wrapped && !isComparison(Op) &&
+      Op != Opcode::And && Op != Opcode::Rem && Op != Opcode::Min &&
+      Op != Opcode::Max)
     std::tie(Result.From, Result.Cause) = std::pair(Marked.From, Marked.Cause);
-  else if (Marked.From == Origin::OneBased && !IsLowered && (Op == Opcode::Add || Op == Opcode::Mul))
+  else if (Marked.From == Origin::OneBased && !IsLowered &&
+           (Op == Opcode::Add || Op == Opcode::Mul))
     std::tie(Result.From, Result.Cause) = std::pair(Marked.From, Marked.Cause);
   else if (Marked.From != Origin::OneBased && IsLowered)
     Result.From = Origin::Decremented;
@@ -75,35 +103,48 @@ static void inheritOrigin(Value &Result, Opcode Op, Value A, Value B) {
 
 Value advance(Memory &Heap, Value Pointer, Value Index, int64_t Scale) {
   if (!Pointer.isPointer())
-    return Pointer.isUndefined() || Index.isZero() ? Pointer : Value::integer(Heap.Math.fresh(SymbolKind::Blurred));
+    return Pointer.isUndefined() || Index.isZero()
+               ? Pointer
+               : Value::integer(Heap.Math.fresh(SymbolKind::Blurred));
   Value Moved = Pointer;
-  Moved.Number = Heap.Math.add(Pointer.Number, Heap.Math.mul(numberOf(Heap, Index), {Scale}));
+  Moved.Number = Heap.Math.add(Pointer.Number,
+                               Heap.Math.mul(numberOf(Heap, Index), {Scale}));
   inheritOrigin(Moved, Opcode::Add, Pointer, Index);
   return Moved;
 }
 
 static Value computeOnPointers(Memory &Heap, Opcode Op, Value A, Value B) {
   Algebra &Math = Heap.Math;
-  if (A.isPointer() != B.isPointer() && B.isPointer() && Op != Opcode::Sub && Op < Opcode::Less)
+  if (A.isPointer() != B.isPointer() && B.isPointer() && Op != Opcode::Sub &&
+      Op < Opcode::Less)
     std::swap(A, B);
-  const auto IsKnown = [&](Value V) { return V.isPointer() && !llvm::is_contained({RegionKind::Foreign, RegionKind::Choice}, Heap.region(V.Region).Kind); };
+  const auto IsKnown = [&](Value V) {
+    return V.isPointer() &&
+           !llvm::is_contained({RegionKind::Foreign, RegionKind::Choice},
+                               Heap.region(V.Region).Kind);
+  };
   if (Op == Opcode::Equal || Op == Opcode::NotEqual) {
     if (B.isZero())
       return Value::integer(Math.apply(Op, truthOf(Heap, A), {}));
-    if (IsKnown(A) && (IsKnown(B) ? A.Region != B.Region : B.constant().has_value()))
+    if (IsKnown(A) &&
+        (IsKnown(B) ? A.Region != B.Region : B.constant().has_value()))
       return Value::integer({Op == Opcode::NotEqual});
   }
   if (A.isPointer() && B.isInteger()) {
     if (Op == Opcode::Add || Op == Opcode::Sub)
-      return advance(Heap, A, Op == Opcode::Add ? B : Value::integer(Math.mul(B.Number, {-1})), 1);
+      return advance(
+          Heap, A,
+          Op == Opcode::Add ? B : Value::integer(Math.mul(B.Number, {-1})), 1);
     // Rounding an address, and testing its alignment.
     const int64_t Alignment = Heap.region(A.Region).Alignment;
     const int64_t Constant = B.constant().value_or(0);
     if (Op == Opcode::And && Constant < 0) {
-      A.Number = -Alignment <= Constant ? Math.apply(Op, A.Number, B.Number) : Math.fresh(SymbolKind::Blurred);
+      A.Number = -Alignment <= Constant ? Math.apply(Op, A.Number, B.Number)
+                                        : Math.fresh(SymbolKind::Blurred);
       return A;
     }
-    if (Constant > 0 && ((Op == Opcode::And && Constant < Alignment) || (Op == Opcode::Rem && Alignment % Constant == 0)))
+    if (Constant > 0 && ((Op == Opcode::And && Constant < Alignment) ||
+                         (Op == Opcode::Rem && Alignment % Constant == 0)))
       return Value::integer(Math.apply(Op, A.Number, B.Number));
   }
   return Value::integer(Math.apply(Op, numberOf(Heap, A), numberOf(Heap, B)));
@@ -113,7 +154,10 @@ static int64_t truncate(int64_t Number, Type To) {
   const unsigned Bits = To.Bytes * CHAR_BIT;
   if (Bits == 0 || Bits >= 64)
     return Number;
-  return To.Kind == TypeKind::Signed ? llvm::SignExtend64(Number, Bits) : static_cast<int64_t>(Number & llvm::maskTrailingOnes<uint64_t>(Bits));
+  return To.Kind == TypeKind::Signed
+             ? llvm::SignExtend64(Number, Bits)
+             : static_cast<int64_t>(Number &
+                                    llvm::maskTrailingOnes<uint64_t>(Bits));
 }
 
 /// A negative number that becomes unsigned is an idiom, and no overflow.
@@ -122,22 +166,31 @@ static Value wrap(Value Result, Type To, Site Where) {
   if (!Exact || truncate(*Exact, To) == *Exact)
     return Result;
   Result.Number = {truncate(*Exact, To)};
-  if (*Exact > INT32_MAX && To.Bytes == sizeof(int32_t) && Result.From != Origin::Wrapped)
+  if (*Exact > INT32_MAX && To.Bytes == sizeof(int32_t) &&
+      Result.From != Origin::Wrapped)
     std::tie(Result.From, Result.Cause) = std::pair(Origin::Wrapped, Where);
   return Result;
 }
 
 Value compute(Memory &Heap, Opcode Op, Type Ty, Value A, Value B, Site Where) {
-  if (Ty.Kind == TypeKind::Real || A.Kind == ValueKind::Real || B.Kind == ValueKind::Real) {
-    const auto Defined = [&](Value V) { return V.isInteger() || V.Kind == ValueKind::Real ? V : Heap.unknown({TypeKind::Real}, SymbolKind::Unknown, 0); };
+  if (Ty.Kind == TypeKind::Real || A.Kind == ValueKind::Real ||
+      B.Kind == ValueKind::Real) {
+    const auto Defined = [&](Value V) {
+      return V.isInteger() || V.Kind == ValueKind::Real
+                 ? V
+                 : Heap.unknown({TypeKind::Real}, SymbolKind::Unknown, 0);
+    };
     return computeReal(Heap, Op, Defined(A), Defined(B));
   }
   if (!A.isInteger() || !B.isInteger())
     return computeOnPointers(Heap, Op, A, B);
   // A negative constant of an unsigned type is a very large number.
-  if (Ty.Kind == TypeKind::Unsigned && (isNegativeConstant(A) || isNegativeConstant(B))) {
+  if (Ty.Kind == TypeKind::Unsigned &&
+      (isNegativeConstant(A) || isNegativeConstant(B))) {
     if (Op == Opcode::Less || Op == Opcode::LessEqual)
-      return Value::integer(isNegativeConstant(A) == isNegativeConstant(B) ? Heap.Math.apply(Op, A.Number, B.Number) : Polynomial{isNegativeConstant(B)});
+      return Value::integer(isNegativeConstant(A) == isNegativeConstant(B)
+                                ? Heap.Math.apply(Op, A.Number, B.Number)
+                                : Polynomial{isNegativeConstant(B)});
     if (Op == Opcode::Div || Op == Opcode::Rem || Op == Opcode::Shr)
       return Value::integer(Heap.Math.opaque(Op, A.Number, B.Number));
   }
@@ -153,7 +206,8 @@ Value retype(const Memory &Heap, Value Pointer, api::DataType Element) {
     return Pointer;
   // A cast gives raw memory a type, but does not change a variable's.
   const RegionKind Kind = Heap.region(Pointer.Region).Kind;
-  if (Pointer.Element == api::Untyped || (Kind != RegionKind::Slot && Kind != RegionKind::Global))
+  if (Pointer.Element == api::Untyped ||
+      (Kind != RegionKind::Slot && Kind != RegionKind::Global))
     Pointer.Element = Element;
   return Pointer;
 }
@@ -163,7 +217,10 @@ Value convert(Memory &Heap, Value From, Type To, Site Where) {
     return retype(Heap, From, To.Element);
   if (To.Kind == TypeKind::Real) {
     const std::optional<double> Number = asDouble(From);
-    return Number ? real(*Number) : Value{.Kind = ValueKind::Real, .Number = Heap.Math.opaque(Opcode::Convert, From.Number, {})};
+    return Number ? real(*Number)
+                  : Value{.Kind = ValueKind::Real,
+                          .Number = Heap.Math.opaque(Opcode::Convert,
+                                                     From.Number, {})};
   }
   if (From.Kind != ValueKind::Real)
     return wrap(From, To, Where);

@@ -8,7 +8,8 @@
 namespace cublas_lint::flow {
 
 /// Where is the cause of a result that wraps.
-Value compute(Memory &Heap, Opcode Op, Type Ty, Value A, Value B, Site Where = 0);
+Value compute(Memory &Heap, Opcode Op, Type Ty, Value A, Value B,
+              Site Where = 0);
 Value convert(Memory &Heap, Value From, Type To, Site Where);
 Value advance(Memory &Heap, Value Pointer, Value Index, int64_t Scale);
 /// Pointer, seen as a pointer to Element.

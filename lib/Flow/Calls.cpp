@@ -12,13 +12,18 @@ constexpr uint8_t MaxOverruns = 2;
 // Accessors are followed even when the steps have run out.
 constexpr size_t SmallFunction = 16;
 
-Value Interpreter::status() { return Value::integer(Mode == Entry::Failing ? Math.fresh(SymbolKind::Blurred) : Polynomial()); }
+Value Interpreter::status() {
+  return Value::integer(Mode == Entry::Failing ? Math.fresh(SymbolKind::Blurred)
+                                               : Polynomial());
+}
 
-void Interpreter::findLeaks(State &S, llvm::function_ref<bool(RegionId)> IsCandidate) {
+void Interpreter::findLeaks(State &S,
+                            llvm::function_ref<bool(RegionId)> IsCandidate) {
   llvm::SmallDenseSet<RegionId> Lost;
   for (const RegionId Each : S.Handles)
     if (Heap.region(Each).Kind == RegionKind::Library && IsCandidate(Each))
-      if (const Object &Contents = Heap.object(S, Each); !Contents.HasEscaped && !Contents.IsMany && !Contents.Freed)
+      if (const Object &Contents = Heap.object(S, Each);
+          !Contents.HasEscaped && !Contents.IsMany && !Contents.Freed)
         Lost.insert(Each);
   const auto Keep = [&](const Value &Held) {
     if (Held.isPointer())
@@ -28,19 +33,23 @@ void Interpreter::findLeaks(State &S, llvm::function_ref<bool(RegionId)> IsCandi
   if (!Lost.empty())
     llvm::for_each(S.Registers, Keep);
   if (!Lost.empty())
-    S.Objects.differences({}, [&](RegionId, const Object *Contents, const Object *) {
-      if (!Contents->Freed)
-        Memory::forEachValue(*Contents, Keep);
-      return !Lost.empty();
-    });
+    S.Objects.differences(
+        {}, [&](RegionId, const Object *Contents, const Object *) {
+          if (!Contents->Freed)
+            Memory::forEachValue(*Contents, Keep);
+          return !Lost.empty();
+        });
   for (const RegionId Each : llvm::to_vector(S.Handles))
     if (Lost.contains(Each)) {
-      suspect(S, [&](const Moment &At, Suspicions &Found) { Checks.leak(At, Each, Found); });
+      suspect(S, [&](const Moment &At, Suspicions &Found) {
+        Checks.leak(At, Each, Found);
+      });
       llvm::erase(S.Handles, Each);
     }
 }
 
-Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States, ArgumentSource Arguments, Batch &Thrown) {
+Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
+                          ArgumentSource Arguments, Batch &Thrown) {
   if (States.empty())
     return States;
   Frame In;
@@ -51,8 +60,12 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States, ArgumentSo
   for (State &S : States) {
     llvm::SmallVector<Value, 8> Given = Arguments(S);
     Given.resize(Callee.Code->Parameters.size());
-    for (const auto [Each, Declared, Parameter] : llvm::zip(Given, Callee.DeclaredParameters, Callee.Code->Parameters))
-      S.Registers.push_back(Parameter.Ty.Element == api::Address || Stack.empty() ? Each : assumeSpace(S, Each, Declared, true));
+    for (const auto [Each, Declared, Parameter] :
+         llvm::zip(Given, Callee.DeclaredParameters, Callee.Code->Parameters))
+      S.Registers.push_back(Parameter.Ty.Element == api::Address ||
+                                    Stack.empty()
+                                ? Each
+                                : assumeSpace(S, Each, Declared, true));
   }
   const RegionId FirstRegion = Heap.nextRegion();
   Covered.Entered.set(&Callee - Code.Functions.data());
@@ -79,48 +92,74 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States, ArgumentSo
 FunctionId Interpreter::calleeOf(Frame &In, State &S, const Call &Written) {
   if (Written.VirtualKey.empty()) {
     const Value Callee = operand(In, S, Written.Callee);
-    return Callee.Kind == ValueKind::Function ? static_cast<FunctionId>(Callee.Number.Constant) : None;
+    return Callee.Kind == ValueKind::Function
+               ? static_cast<FunctionId>(Callee.Number.Constant)
+               : None;
   }
   const Value Self = operand(In, S, Written.Arguments.front().Value);
-  const Value Table = Self.isPointer() && Self.Number.isConstant() ? Heap.peek(Heap.object(S, Self.Region), Self.Number.Constant, PointerType.Bytes) : Value();
+  const Value Table = Self.isPointer() && Self.Number.isConstant()
+                          ? Heap.peek(Heap.object(S, Self.Region),
+                                      Self.Number.Constant, PointerType.Bytes)
+                          : Value();
   if (Table.Kind == ValueKind::Class)
-    for (const Override &Each : Code.Units[Table.Region].Code->Classes[Table.Number.Constant])
+    for (const Override &Each :
+         Code.Units[Table.Region].Code->Classes[Table.Number.Constant])
       if (Each.Key == Written.VirtualKey)
         return Code.Units[Table.Region].Functions[Each.Function];
   return None;
 }
 
-static bool isHelper(const LinkedFunction &Callee) { return !Callee.LeadsToCublas && !Callee.CallsIndirectly; }
+static bool isHelper(const LinkedFunction &Callee) {
+  return !Callee.LeadsToCublas && !Callee.CallsIndirectly;
+}
 
 bool Interpreter::mayFollow(const LinkedFunction &Callee) const {
-  if (Stack.size() >= budget::CallDepth || Running.lookup(&Callee) >= budget::Recursion)
+  if (Stack.size() >= budget::CallDepth ||
+      Running.lookup(&Callee) >= budget::Recursion)
     return false;
   if (ranOutOfSteps())
     return !Callee.CallsCublas && Callee.Code->Code.size() <= SmallFunction;
-  return Callee.CallsCublas || Covered.Overruns[&Callee - Code.Functions.data()] < MaxOverruns;
+  return Callee.CallsCublas ||
+         Covered.Overruns[&Callee - Code.Functions.data()] < MaxOverruns;
 }
 
-Interpreter::Invocation Interpreter::prepare(Frame &In, State &S, const Instruction &Next, const LinkedFunction *Callee) {
+Interpreter::Invocation Interpreter::prepare(Frame &In, State &S,
+                                             const Instruction &Next,
+                                             const LinkedFunction *Callee) {
   Invocation Made{Next, In.Function->Code->Calls[Next.Index], Callee};
   for (const Argument &Each : Made.Written.Arguments) {
     const Value Given = Made.Arguments.emplace_back(operand(In, S, Each.Value));
     // Registers have no names, so a size is named after how it is first passed.
-    if (SymbolInfo &Info = Math.info(Given.isInteger() ? Algebra::asSymbol(Given.Number) : 0); Info.Name.empty() && Info.Kind != SymbolKind::Derived && !Given.Number.isConstant())
-      Info.Name = Algebra::asSymbol(Given.Number) ? llvm::StringRef(Each.Text) : "";
+    if (SymbolInfo &Info =
+            Math.info(Given.isInteger() ? Algebra::asSymbol(Given.Number) : 0);
+        Info.Name.empty() && Info.Kind != SymbolKind::Derived &&
+        !Given.Number.isConstant())
+      Info.Name =
+          Algebra::asSymbol(Given.Number) ? llvm::StringRef(Each.Text) : "";
   }
   return Made;
 }
 
-bool Interpreter::follow(Frame &In, const Instruction &Next, const LinkedFunction &Callee, Batch &States) {
-  const bool HasOwnBudget = !Callee.CallsCublas && !IsInHelper && Callee.Code->Code.size() + Callee.Callees.size() > SmallFunction / 2;
-  const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps * (States.size() + 3) / 4;
+bool Interpreter::follow(Frame &In, const Instruction &Next,
+                         const LinkedFunction &Callee, Batch &States) {
+  const bool HasOwnBudget =
+      !Callee.CallsCublas && !IsInHelper &&
+      Callee.Code->Code.size() + Callee.Callees.size() > SmallFunction / 2;
+  const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps *
+                           (States.size() + 3) / 4;
   const size_t Found = Findings.size();
   const Batch Before = HasOwnBudget ? States : Batch();
   Batch Thrown;
   {
-    const llvm::SaveAndRestore Limit(AbortLimit, HasOwnBudget ? std::min(AbortLimit, Steps + Allowed) : AbortLimit);
-    const llvm::SaveAndRestore Helper(IsInHelper, IsInHelper || (HasOwnBudget && isHelper(Callee)));
-    States = invoke(Callee, std::move(States), [&](State &S) { return prepare(In, S, Next, &Callee).Arguments; }, Thrown);
+    const llvm::SaveAndRestore Limit(
+        AbortLimit,
+        HasOwnBudget ? std::min(AbortLimit, Steps + Allowed) : AbortLimit);
+    const llvm::SaveAndRestore Helper(
+        IsInHelper, IsInHelper || (HasOwnBudget && isHelper(Callee)));
+    States = invoke(
+        Callee, std::move(States),
+        [&](State &S) { return prepare(In, S, Next, &Callee).Arguments; },
+        Thrown);
   }
   if (IsAborted && HasOwnBudget && Steps <= AbortLimit) {
     IsAborted = false;
@@ -136,16 +175,29 @@ bool Interpreter::follow(Frame &In, const Instruction &Next, const LinkedFunctio
 Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   const Function *Callee = Made.Callee ? Made.Callee->Code : nullptr;
   const bool IsSkipped = !Callee || Made.Callee->hasBody() || Callee->IsBroken;
-  const bool IsSystem = !IsSkipped && Callee->IsSystem && !Made.Written.PassesCallback;
+  const bool IsSystem =
+      !IsSkipped && Callee->IsSystem && !Made.Written.PassesCallback;
   std::vector<int64_t> Question{Made.Callee - Code.Functions.data()};
-  bool IsQuestion = Callee && !IsSkipped && (!Callee->IsSystem || !Made.Arguments.empty());
-  for (const auto [Passed, Given] : llvm::zip(Made.Written.Arguments, Made.Arguments)) {
+  bool IsQuestion =
+      Callee && !IsSkipped && (!Callee->IsSystem || !Made.Arguments.empty());
+  for (const auto [Passed, Given] :
+       llvm::zip(Made.Written.Arguments, Made.Arguments)) {
     const bool IsReadOnly = Passed.IsReadOnly || Passed.IsByValue;
     IsQuestion &= !Given.isPointer() || IsReadOnly;
-    Question.insert(Question.end(), {Given.Region, Given.Number.Constant, Given.Number.Terms});
+    Question.insert(Question.end(),
+                    {Given.Region, Given.Number.Constant, Given.Number.Terms});
     if (IsQuestion && Given.isPointer())
-      Memory::forEachValue(Heap.object(S, Given.Region), [&](const Value &Held) { Question.insert(Question.end(), {Held.Region, Held.Number.Constant, Held.Number.Terms}); });
-    Heap.clobber(S, Given, {.IsReadOnly = IsReadOnly, .Keeps = !IsSystem, .Bytes = Passed.ObjectBytes, .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred});
+      Memory::forEachValue(
+          Heap.object(S, Given.Region), [&](const Value &Held) {
+            Question.insert(Question.end(), {Held.Region, Held.Number.Constant,
+                                             Held.Number.Terms});
+          });
+    Heap.clobber(
+        S, Given,
+        {.IsReadOnly = IsReadOnly,
+         .Keeps = !IsSystem,
+         .Bytes = Passed.ObjectBytes,
+         .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred});
   }
   if (!IsSystem)
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
@@ -154,16 +206,25 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   const Type Result = Made.Next.Ty;
   if (Result.Kind == TypeKind::Void)
     return {};
-  if (IsSystem && Result.Kind == TypeKind::Signed && Result.Bytes == sizeof(int) && isToolkitCall(Callee->Name))
+  if (IsSystem && Result.Kind == TypeKind::Signed &&
+      Result.Bytes == sizeof(int) && isToolkitCall(Callee->Name))
     return status();
-  const Value Fresh = Heap.unknown(Result, IsSkipped ? SymbolKind::Blurred : SymbolKind::Unknown, Stack.back()->Current);
-  if (!IsQuestion || Result.Kind == TypeKind::Real || (Result.isPointer() && Callee->Name != "getenv"))
+  const Value Fresh = Heap.unknown(
+      Result, IsSkipped ? SymbolKind::Blurred : SymbolKind::Unknown,
+      Stack.back()->Current);
+  if (!IsQuestion || Result.Kind == TypeKind::Real ||
+      (Result.isPointer() && Callee->Name != "getenv"))
     return Fresh;
-  // Asked twice, `use_gpu()` gives one answer; a loop may wait for it to change.
+  // Asked twice, `use_gpu()` gives one answer; a loop may wait for it to
+  // change.
   Value &Answer = Answers.try_emplace(std::move(Question), Fresh).first->second;
-  const Polynomial Known = Answer.isPointer() ? Heap.region(Answer.Region).Address : Answer.Number;
-  const bool IsAwaited = !Loops.empty() && Loops.back()->Turn != 0 &&
-                         (Math.mentions(Known, [&](Symbol Each) { return Each >= Loops.back()->FirstSymbol; }) || !Loops.back()->Gap);
+  const Polynomial Known =
+      Answer.isPointer() ? Heap.region(Answer.Region).Address : Answer.Number;
+  const bool IsAwaited =
+      !Loops.empty() &&
+      Loops.back()->Turn != 0 && (Math.mentions(Known, [&](Symbol Each) {
+        return Each >= Loops.back()->FirstSymbol;
+      }) || !Loops.back()->Gap);
   if (IsAwaited && Loops.back()->Turn != Loops.back()->AskedOnTurn[&Answer]) {
     Loops.back()->AskedOnTurn[&Answer] = Loops.back()->Turn;
     Answer = Heap.unknown(Result, SymbolKind::Blurred, Stack.back()->Current);
@@ -176,38 +237,60 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
   // The legacy interface returns a complex number through a hidden parameter.
   if (Made.Arguments.size() < Routine.Parameters.size())
     return callUnknown(S, Made);
-  for (const Value &Hidden : llvm::drop_begin(Made.Arguments, Routine.Parameters.size()))
+  for (const Value &Hidden :
+       llvm::drop_begin(Made.Arguments, Routine.Parameters.size()))
     Heap.clobber(S, Hidden, {.Keeps = false});
   const Moment At = moment(S);
-  CublasCall Call(At, Routine, Made.Written, llvm::ArrayRef(Made.Arguments).take_front(Routine.Parameters.size()));
-  const bool IsRepeat = Mode != Entry::Primary && ReachedBefore[Stack.back()->Current] && Stack.size() == 1;
+  CublasCall Call(
+      At, Routine, Made.Written,
+      llvm::ArrayRef(Made.Arguments).take_front(Routine.Parameters.size()));
+  const bool IsRepeat = Mode != Entry::Primary &&
+                        ReachedBefore[Stack.back()->Current] &&
+                        Stack.size() == 1;
   for (int64_t Group = 0, Groups = Call.groups(); Group != Groups; ++Group) {
     Call.resolve(Group);
     if (!IsRepeat)
-      suspect(S, [&](const Moment &, Suspicions &Found) { Checks.cublasCall(Call, Found); });
+      suspect(S, [&](const Moment &, Suspicions &Found) {
+        Checks.cublasCall(Call, Found);
+      });
     applyWrites(Call);
   }
   const bool Creates = Call.hasEffect(api::EffectKind::Create);
-  const Value Replaced = Creates && Made.Arguments[0].isPointer() && Made.Arguments[0].Number.isConstant()
-                             ? Heap.peek(Heap.object(S, Made.Arguments[0].Region), Made.Arguments[0].Number.Constant, PointerType.Bytes) : Value();
+  const Value Replaced =
+      Creates && Made.Arguments[0].isPointer() &&
+              Made.Arguments[0].Number.isConstant()
+          ? Heap.peek(Heap.object(S, Made.Arguments[0].Region),
+                      Made.Arguments[0].Number.Constant, PointerType.Bytes)
+          : Value();
   const Value Result = applyEffects(Call, Made.Next.Ty);
   if (Creates && !S.Handles.empty())
     findLeaks(S, [&, Newest = S.Handles.back()](RegionId Older) {
-      return Older != Newest && ((Replaced.isPointer() && Older == Replaced.Region) || (!Loops.empty() && Heap.region(Older).Allocation == At.site()));
+      return Older != Newest &&
+             ((Replaced.isPointer() && Older == Replaced.Region) ||
+              (!Loops.empty() && Heap.region(Older).Allocation == At.site()));
     });
   return Routine.Returns == api::Result::Status ? status() : Result;
 }
 
 void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
-  const std::optional<Queue> Stream = Made.Written.IsLaunch ? queueOf(Heap, S, Made.Written.Stream == Operand() ? Value::integer({}) : operand(In, S, Made.Written.Stream)) : std::nullopt;
+  const std::optional<Queue> Stream =
+      Made.Written.IsLaunch ? queueOf(Heap, S,
+                                      Made.Written.Stream == Operand()
+                                          ? Value::integer({})
+                                          : operand(In, S, Made.Written.Stream))
+                            : std::nullopt;
   bool HasIndex = false;
   for (const Value &Given : Made.Arguments) {
     HasIndex |= Given.From == Origin::OneBased;
     if (Given.isPointer())
-      Memory::forEachValue(Heap.object(S, Given.Region), [&](const Value &Held) { HasIndex |= Held.From == Origin::OneBased; });
+      Memory::forEachValue(Heap.object(S, Given.Region),
+                           [&](const Value &Held) {
+                             HasIndex |= Held.From == Origin::OneBased;
+                           });
   }
   // A kernel is followed only to see how it uses an index from cuBLAS.
-  if (HasIndex && Made.Callee && Made.Callee->hasBody() && mayFollow(*Made.Callee)) {
+  if (HasIndex && Made.Callee && Made.Callee->hasBody() &&
+      mayFollow(*Made.Callee)) {
     const llvm::SaveAndRestore Device(IsOnDevice, true);
     const llvm::SaveAndRestore Unfinished(Suspected, {});
     Batch Thrown;
@@ -215,14 +298,21 @@ void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
   }
   S.Work.enqueue(Stream);
   Streams Queued = S.Work;
-  for (const auto [Passed, Given] : llvm::zip(Made.Written.Arguments, Made.Arguments)) {
+  for (const auto [Passed, Given] :
+       llvm::zip(Made.Written.Arguments, Made.Arguments)) {
     if (!Given.isPointer())
       continue;
     if (Passed.IsReadOnly)
-      touch(S, {.Pointer = {Given.Kind, Origin::Plain, Given.Element, Given.Region, Given.Number}, .IsOnHost = false, .Stream = Stream});
+      touch(S, {.Pointer = {Given.Kind, Origin::Plain, Given.Element,
+                            Given.Region, Given.Number},
+                .IsOnHost = false,
+                .Stream = Stream});
     if (Passed.IsWritten && !Heap.object(S, Given.Region).IsMany)
       Queued.write(Stream, {{Given.Region, Given.Number}, moment(S).site()});
-    Heap.clobber(S, Given, {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue, .Keeps = false, .Leaves = SymbolKind::Unknown});
+    Heap.clobber(S, Given,
+                 {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue,
+                  .Keeps = false,
+                  .Leaves = SymbolKind::Unknown});
   }
   S.Work = std::move(Queued);
 }
@@ -234,8 +324,10 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
   for (State &S : States) {
     S.Registers.resize(In.Base + Next.Immediate);
     const FunctionId Callee = calleeOf(In, S, Written);
-    auto *Group = llvm::find_if(ByCallee, [&](const auto &Each) { return Each.first == Callee; });
-    (Group == ByCallee.end() ? ByCallee.emplace_back(Callee, Batch()) : *Group).second.push_back(std::move(S));
+    auto *Group = llvm::find_if(
+        ByCallee, [&](const auto &Each) { return Each.first == Callee; });
+    (Group == ByCallee.end() ? ByCallee.emplace_back(Callee, Batch()) : *Group)
+        .second.push_back(std::move(S));
   }
   States.clear();
   Covered.Reached.set(Where);
@@ -250,13 +342,16 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
         if (Written.IsLaunch)
           launch(In, S, Made);
         else
-          S.Result = Callee && Callee->Routine ? callCublas(S, Made) : Callee && Callee->Modelled ? callModel(S, Made) : callUnknown(S, Made);
+          S.Result = Callee && Callee->Routine    ? callCublas(S, Made)
+                     : Callee && Callee->Modelled ? callModel(S, Made)
+                                                  : callUnknown(S, Made);
       }
       judge(Group.size());
     }
     for (State &S : Group) {
       applyDeclarations(In, S, Next, Callee);
-      assign(In, S, Next.Dest, retype(Heap, std::exchange(S.Result, {}), Next.Ty.Element));
+      assign(In, S, Next.Dest,
+             retype(Heap, std::exchange(S.Result, {}), Next.Ty.Element));
       States.push_back(std::move(S));
     }
   }
@@ -264,9 +359,13 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
 }
 
 /// What the user says of a function outweighs what its body seems to do.
-void Interpreter::applyDeclarations(Frame &In, State &S, const Instruction &Next, const LinkedFunction *Callee) {
+void Interpreter::applyDeclarations(Frame &In, State &S,
+                                    const Instruction &Next,
+                                    const LinkedFunction *Callee) {
   const auto Declared = [&](Value Seen, Space Where) {
-    return Seen.isZero() || Heap.space(S, Seen) == Where ? Seen : Heap.foreign({Where, In.Current, true}, In.Current);
+    return Seen.isZero() || Heap.space(S, Seen) == Where
+               ? Seen
+               : Heap.foreign({Where, In.Current, true}, In.Current);
   };
   if (const Fact Holds = Heap.Known.ofResult(In.Current); Holds.IsDeclared)
     S.Result = Declared(S.Result, Holds.Where);
@@ -274,11 +373,14 @@ void Interpreter::applyDeclarations(Frame &In, State &S, const Instruction &Next
     S.Result = Declared(S.Result, Callee->Declared);
   if (!Callee)
     return;
-  for (const auto [Where, Parameter, Passed] : llvm::zip(Callee->DeclaredParameters, Callee->Code->Parameters, In.Function->Code->Calls[Next.Index].Arguments))
+  for (const auto [Where, Parameter, Passed] :
+       llvm::zip(Callee->DeclaredParameters, Callee->Code->Parameters,
+                 In.Function->Code->Calls[Next.Index].Arguments))
     if (Where != Space::Unknown && Parameter.Ty.Element == api::Address) {
       const Value Output = operand(In, S, Passed.Value);
       const Value Seen = Heap.load(S, Output, PointerType, 0);
-      Heap.store(S, Output, Declared(Seen.isZero() ? Value() : Seen, Where), PointerType.Bytes);
+      Heap.store(S, Output, Declared(Seen.isZero() ? Value() : Seen, Where),
+                 PointerType.Bytes);
     }
 }
 

@@ -5,7 +5,8 @@
 
 namespace cublas_lint::flow {
 
-void Memory::forEachValue(const Object &Contents, llvm::function_ref<void(const Value &)> Visit) {
+void Memory::forEachValue(const Object &Contents,
+                          llvm::function_ref<void(const Value &)> Visit) {
   Visit(Contents.Fill);
   for (const Cell &Each : Contents.Cells)
     Visit(Each.Content);
@@ -53,24 +54,30 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
   const auto Visit = [&](RegionId Id, Reach Within, Polynomial Offset) {
     const Region &Shape = region(Id);
     llvm::for_each(Shape.Members, Add);
-    if (isDead(S, Id) || Shape.Kind == RegionKind::Stream || Shape.Kind == RegionKind::Event)
+    if (isDead(S, Id) || Shape.Kind == RegionKind::Stream ||
+        Shape.Kind == RegionKind::Event)
       return;
-    const bool IsPart = Within.Bytes != None && Offset.isConstant() && std::abs(Offset.Constant) < Endless && Shape.Kind != RegionKind::Library;
+    const bool IsPart = Within.Bytes != None && Offset.isConstant() &&
+                        std::abs(Offset.Constant) < Endless &&
+                        Shape.Kind != RegionKind::Library;
     if (IsPart) {
       for (const Cell &Each : object(S, Id).Cells)
-        if (Each.end() > Offset.Constant && Each.Offset < Offset.Constant + Within.Bytes)
+        if (Each.end() > Offset.Constant &&
+            Each.Offset < Offset.Constant + Within.Bytes)
           Follow(Each.Content);
     } else {
       forEachValue(object(S, Id), Follow);
     }
-    if (Within.IsReadOnly || (Shape.Kind == RegionKind::Global && Code.Globals[Shape.Index].Code->IsConstant))
+    if (Within.IsReadOnly || (Shape.Kind == RegionKind::Global &&
+                              Code.Globals[Shape.Index].Code->IsConstant))
       return;
     Object &Contents = edit(S, Id);
     if (Shape.Kind == RegionKind::Global && !llvm::is_contained(S.Exposed, Id))
       S.Exposed.push_back(Id);
     S.Work.forget(Id);
     if (IsPart)
-      return put(S, Contents, {Offset.Constant, Within.Bytes, opaque(Within.Leaves)});
+      return put(S, Contents,
+                 {Offset.Constant, Within.Bytes, opaque(Within.Leaves)});
     Contents.Fill = opaque(Within.Leaves);
     Contents.Cells.clear();
     Contents.Spreads.clear();
@@ -89,7 +96,9 @@ void Memory::clobberExposed(State &S, bool SeesPrivateGlobals) {
   for (const RegionId Id : std::exchange(S.Exposed, {})) {
     const Region &Shape = region(Id);
     const bool IsGlobal = Shape.Kind == RegionKind::Global;
-    if (IsGlobal && !SeesPrivateGlobals && Code.Globals[Shape.Index].Code->Link == Linkage::Internal && !object(S, Id).HasEscaped)
+    if (IsGlobal && !SeesPrivateGlobals &&
+        Code.Globals[Shape.Index].Code->Link == Linkage::Internal &&
+        !object(S, Id).HasEscaped)
       Untouched.push_back(Id);
     else
       clobber(S, Value::pointer(Id), {});

@@ -25,9 +25,18 @@ struct Access {
   bool isOnWrongSide() const;
 };
 
+/// A descriptor's attribute that is set or fetched through a buffer.
+struct AttributeAccess {
+  const api::Attribute *Described = nullptr;
+  int Parameter = 0; ///< The buffer.
+  std::optional<int64_t> Bytes;
+  Value Given; ///< Undefined for a fetch, or if the size is wrong.
+};
+
 class CublasCall {
 public:
-  CublasCall(const Moment &At, const api::Routine &Routine, const Call &Written, llvm::ArrayRef<Value> Arguments);
+  CublasCall(const Moment &At, const api::Routine &Routine, const Call &Written,
+             llvm::ArrayRef<Value> Arguments);
 
   /// Evaluates the operands, for one group of a grouped routine.
   void resolve(int64_t InGroup);
@@ -49,6 +58,7 @@ public:
   /// The handle or descriptor that an argument names; 0 if it is no pointer.
   RegionId objectOf(Value Handle);
   Value attribute(Value Handle, int64_t Id);
+  std::optional<AttributeAccess> attributeAccess();
   bool hasEffect(api::EffectKind Kind) const;
 
   const Moment &At;
@@ -66,7 +76,8 @@ private:
   Value scalarIsZero(size_t Index);
   Value evaluateOperator(const api::Formula &Node);
   void assumePositive(Value Size);
-  void addEntries(const Access &Table, Access Entry, std::optional<Polynomial> Count);
+  void addEntries(const Access &Table, Access Entry,
+                  std::optional<Polynomial> Count);
 
   llvm::SmallVector<Polynomial> UnknownSizes;
   int64_t Group = 0;

@@ -7,13 +7,15 @@ namespace {
 
 class Explorer {
 public:
-  Explorer(const Program &Code, const Facts &Known, Observer &Checks) : Code(Code), Known(Known), Checks(Checks), Covered(Code) {}
+  Explorer(const Program &Code, const Facts &Known, Observer &Checks)
+      : Code(Code), Known(Known), Checks(Checks), Covered(Code) {}
 
   Exploration run() {
     std::vector<FunctionId> Order = Code.topDown();
     llvm::erase_if(Order, [&](FunctionId Id) {
       const LinkedFunction &Each = Code.Functions[Id];
-      return !Each.LeadsToLinted || Each.Code->IsDeviceOnly || Each.Code->IsSystem;
+      return !Each.LeadsToLinted || Each.Code->IsDeviceOnly ||
+             Each.Code->IsSystem;
     });
     // A main gives the most context to the callbacks that it calls.
     for (const FunctionId Id : Order)
@@ -24,10 +26,17 @@ public:
       if (!Each.CallsCublas || Each.isMain())
         continue;
       if (Covered.Skipped[Id] && !Covered.Entered[Id])
-        addGap(Each, "a call of it was past the budget, so it was analysed without that caller", false);
-      const bool HasUnseenCaller = Each.Callers.empty() || Each.IsAddressTaken || Covered.Skipped[Id] ||
-                                   llvm::all_of(Each.Callers, [&](FunctionId Caller) { return Code.Functions[Caller].Code->IsSystem || Caller == Id; });
-      if (HasUnseenCaller && (!Covered.Entered[Id] || (Covered.Skipped[Id] && hasUnreachedCall(Each))))
+        addGap(Each,
+               "a call of it was past the budget, so it was analysed without "
+               "that caller",
+               false);
+      const bool HasUnseenCaller =
+          Each.Callers.empty() || Each.IsAddressTaken || Covered.Skipped[Id] ||
+          llvm::all_of(Each.Callers, [&](FunctionId Caller) {
+            return Code.Functions[Caller].Code->IsSystem || Caller == Id;
+          });
+      if (HasUnseenCaller && (!Covered.Entered[Id] ||
+                              (Covered.Skipped[Id] && hasUnreachedCall(Each))))
         exploreFrom(Id, Entry::Primary);
     }
     for (const Entry Mode : {Entry::Speculative, Entry::Failing})
@@ -41,11 +50,17 @@ private:
   /// One that could give cuBLAS something to compute, and no path has reached.
   bool hasUnreachedCall(const LinkedFunction &In) const {
     for (const auto [Index, Each] : llvm::enumerate(In.Code->Code)) {
-      const FunctionId Id = Each.Op == Opcode::Call && !Covered.Reached[In.First + Index] ? Program::directCallee(In, In.Code->Calls[Each.Index]) : None;
+      const FunctionId Id =
+          Each.Op == Opcode::Call && !Covered.Reached[In.First + Index]
+              ? Program::directCallee(In, In.Code->Calls[Each.Index])
+              : None;
       if (Id == None)
         continue;
       const LinkedFunction &Callee = Code.Functions[Id];
-      if (Callee.Routine ? In.Home->IsLinted && !Callee.Routine->Operands.empty() : Callee.CallsCublas && Each.Where.Line != 0 && !In.Code->Calls[Each.Index].Spelling.empty())
+      if (Callee.Routine
+              ? In.Home->IsLinted && !Callee.Routine->Operands.empty()
+              : Callee.CallsCublas && Each.Where.Line != 0 &&
+                    !In.Code->Calls[Each.Index].Spelling.empty())
         return true;
     }
     return false;
@@ -53,7 +68,8 @@ private:
 
   void addGap(const LinkedFunction &In, std::string Reason, bool IsFailure) {
     if (In.Home->IsLinted)
-      Result.Gaps.push_back({In.Home->Code->locate(In.Code->Where), In.Code->Name, std::move(Reason), IsFailure});
+      Result.Gaps.push_back({In.Home->Code->locate(In.Code->Where),
+                             In.Code->Name, std::move(Reason), IsFailure});
   }
 
   void exploreFrom(FunctionId Root, Entry Mode) {
@@ -65,7 +81,10 @@ private:
     if (Engine.gaveUp() && hasUnreachedCall(Start))
       addGap(Start, "the budget of steps ran out before its end", true);
     else if (Engine.ranOutOfSteps() && Start.CallsCublas)
-      addGap(Start, "the budget of steps ran out, so the rest was analysed without following calls", false);
+      addGap(Start,
+             "the budget of steps ran out, so the rest was analysed without "
+             "following calls",
+             false);
   }
 
   const Program &Code;
@@ -78,6 +97,8 @@ private:
 
 } // namespace
 
-Exploration explore(const Program &Code, const Facts &Known, Observer &Checks) { return Explorer(Code, Known, Checks).run(); }
+Exploration explore(const Program &Code, const Facts &Known, Observer &Checks) {
+  return Explorer(Code, Known, Checks).run();
+}
 
 } // namespace cublas_lint::flow

@@ -50,7 +50,8 @@ private:
   NodeId operand(Operand Used);
   NodeId instruction(const Instruction &Next, Site Where);
   NodeId call(const Instruction &Next, Site Where);
-  NodeId libraryCall(const LinkedFunction &Callee, const Call &Made, llvm::ArrayRef<NodeId> Arguments, Site Where);
+  NodeId libraryCall(const LinkedFunction &Callee, const Call &Made,
+                     llvm::ArrayRef<NodeId> Arguments, Site Where);
   void solve();
 
   const Program &Code;
@@ -70,7 +71,9 @@ NodeId Graph::node(uint8_t Bits, Site Allocation) {
 
 /// A place that is open can be set by code that is not in the program.
 NodeId Graph::declared(Space Where, bool IsOpen) {
-  const NodeId Id = node(Where != Space::Unknown ? bit(Where) | UntrackedBit : IsOpen ? Anything : 0);
+  const NodeId Id = node(Where != Space::Unknown ? bit(Where) | UntrackedBit
+                         : IsOpen                ? Anything
+                                                 : 0);
   Nodes[Id].IsDeclared = Where != Space::Unknown;
   Nodes[Id].Accepts = Nodes[Id].IsDeclared ? 0 : UINT8_MAX;
   return Id;
@@ -92,7 +95,8 @@ void Graph::propagate(NodeId From, NodeId To) {
   const uint8_t Bits = Into.Bits | (Nodes[From].Bits & Into.Accepts);
   if (Into.Allocation == 0 && Into.Accepts != 0)
     Into.Allocation = Nodes[From].Allocation;
-  const bool HasNewTargets = Into.TakesTargets && (Into.Targets |= Nodes[From].Targets);
+  const bool HasNewTargets =
+      Into.TakesTargets && (Into.Targets |= Nodes[From].Targets);
   if (std::exchange(Into.Bits, Bits) != Bits || HasNewTargets)
     enqueue(To);
 }
@@ -124,20 +128,33 @@ NodeId Graph::operand(Operand Used) {
   return Used == Operand::integer(0) ? Nothing : Unknown;
 }
 
-NodeId Graph::libraryCall(const LinkedFunction &Callee, const Call &Made, llvm::ArrayRef<NodeId> Arguments, Site Where) {
-  const auto At = [&](int Index) { return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index] : Unknown; };
-  const auto Memory = [&](Space In) { return node(bit(In) | UntrackedBit, Where); };
+NodeId Graph::libraryCall(const LinkedFunction &Callee, const Call &Made,
+                          llvm::ArrayRef<NodeId> Arguments, Site Where) {
+  const auto At = [&](int Index) {
+    return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index]
+                                                         : Unknown;
+  };
+  const auto Memory = [&](Space In) {
+    return node(bit(In) | UntrackedBit, Where);
+  };
   if (Callee.Routine) {
     for (const api::Effect &Effect : Callee.Routine->Effects) {
-      const api::ObjectKind Kind = Effect.Object < 0 ? api::ObjectKind::None : Callee.Routine->Parameters[Effect.Object].Object;
+      const api::ObjectKind Kind =
+          Effect.Object < 0 ? api::ObjectKind::None
+                            : Callee.Routine->Parameters[Effect.Object].Object;
       if (Effect.Kind == api::EffectKind::Create)
         store(At(Effect.Object), node(HandleBit, Where));
       else if (Effect.Kind == api::EffectKind::Allocate)
         store(At(Effect.Pointer), Memory(Space::Device));
-      else if (Effect.Kind == api::EffectKind::Get || Effect.Kind == api::EffectKind::GetInto)
+      else if (Effect.Kind == api::EffectKind::Get ||
+               Effect.Kind == api::EffectKind::GetInto)
         store(At(Effect.Pointer), Unknown);
-      else if (Effect.Kind == api::EffectKind::Set && Kind == api::ObjectKind::Handle && Effect.Id->Value == api::HandlePointerMode)
-        SetsPointerMode |= static_cast<size_t>(Effect.Value->Value) >= Made.Arguments.size() || Made.Arguments[Effect.Value->Value].Value != Operand::integer(0);
+      else if (Effect.Kind == api::EffectKind::Set &&
+               Kind == api::ObjectKind::Handle &&
+               Effect.Id->Value == api::HandlePointerMode)
+        SetsPointerMode |=
+            static_cast<size_t>(Effect.Value->Value) >= Made.Arguments.size() ||
+            Made.Arguments[Effect.Value->Value].Value != Operand::integer(0);
     }
     return Unknown;
   }
@@ -149,7 +166,10 @@ NodeId Graph::libraryCall(const LinkedFunction &Callee, const Call &Made, llvm::
   case Behaviour::FindsSymbol:
     if (Does.Pointer != None)
       store(At(Does.Pointer), Memory(Does.Where));
-    return Memory(Does.Where == Space::Unknown ? static_cast<Space>(Made.Arguments[Does.Source].Value.Value) : Does.Where);
+    return Memory(
+        Does.Where == Space::Unknown
+            ? static_cast<Space>(Made.Arguments[Does.Source].Value.Value)
+            : Does.Where);
   case Behaviour::Reallocates:
     Nodes[At(Does.Source)].Escapes = true;
     return Memory(Does.Where);
@@ -173,11 +193,20 @@ NodeId Graph::call(const Instruction &Next, Site Where) {
   const Call &Made = Current->Code->Calls[Next.Index];
   llvm::SmallVector<NodeId> Arguments;
   for (const Argument &Passed : Made.Arguments)
-    Arguments.push_back(Passed.Ty.isPointer() ? operand(Passed.Value) : Unknown);
+    Arguments.push_back(Passed.Ty.isPointer() ? operand(Passed.Value)
+                                              : Unknown);
   const auto Targets = Code.targets(*Current, Made);
-  const FunctionId Named = Made.Callee.Kind == OperandKind::Function ? Current->Home->Functions[Made.Callee.Value] : None;
-  bool IsOpaque = Targets.empty() || (!Made.VirtualKey.empty() && !Code.IsWhole);
-  const NodeId Result = Next.Ty.isPointer() ? declared(Named == None ? Space::Unknown : Code.Functions[Named].Declared, IsOpaque) : Unknown;
+  const FunctionId Named = Made.Callee.Kind == OperandKind::Function
+                               ? Current->Home->Functions[Made.Callee.Value]
+                               : None;
+  bool IsOpaque =
+      Targets.empty() || (!Made.VirtualKey.empty() && !Code.IsWhole);
+  const NodeId Result =
+      Next.Ty.isPointer()
+          ? declared(Named == None ? Space::Unknown
+                                   : Code.Functions[Named].Declared,
+                     IsOpaque)
+          : Unknown;
   for (const FunctionId Id : Targets) {
     const LinkedFunction &Callee = Code.Functions[Id];
     if (Callee.Routine || Callee.Modelled) {
@@ -187,8 +216,10 @@ NodeId Graph::call(const Instruction &Next, Site Where) {
     flow(FirstParameter[Id] - 1, Result);
     for (size_t Index = 0; Index != Arguments.size(); ++Index) {
       const bool IsNamed = Index < Callee.Code->Parameters.size();
-      if (IsNamed && Callee.DeclaredParameters[Index] != Space::Unknown && Callee.Code->Parameters[Index].Ty.Element == api::Address) {
-        store(Arguments[Index], declared(Callee.DeclaredParameters[Index], false));
+      if (IsNamed && Callee.DeclaredParameters[Index] != Space::Unknown &&
+          Callee.Code->Parameters[Index].Ty.Element == api::Address) {
+        store(Arguments[Index],
+              declared(Callee.DeclaredParameters[Index], false));
         Arguments[Index] = Unknown;
       } else if (IsNamed && Callee.hasBody()) {
         flow(Arguments[Index], FirstParameter[Id] + Index);
@@ -209,7 +240,8 @@ NodeId Graph::instruction(const Instruction &Next, Site Where) {
   const Unit &Home = *Current->Home;
   const NodeId A = operand(Next.A);
   switch (Next.Op) {
-  case Opcode::Declare: return Next.Ty.isPointer() ? node() : Unknown;
+  case Opcode::Declare:
+    return Next.Ty.isPointer() ? node() : Unknown;
   case Opcode::Move:
     if (static_cast<size_t>(Next.Dest) >= Registers.size())
       return Unknown;
@@ -217,7 +249,8 @@ NodeId Graph::instruction(const Instruction &Next, Site Where) {
     return Registers[Next.Dest];
   case Opcode::Mark:
   case Opcode::Convert:
-  case Opcode::Offset: return A;
+  case Opcode::Offset:
+    return A;
   case Opcode::AssumeSpace: {
     const NodeId Assumed = declared(static_cast<Space>(Next.Immediate), false);
     Nodes[Assumed].IsDeclared = false;
@@ -232,7 +265,8 @@ NodeId Graph::instruction(const Instruction &Next, Site Where) {
     flow(A, Address);
     return Address;
   }
-  case Opcode::GlobalAddress: return Globals[Home.Globals[Next.Index]];
+  case Opcode::GlobalAddress:
+    return Globals[Home.Globals[Next.Index]];
   case Opcode::Load:
     if (!Next.Ty.isPointer())
       return Unknown;
@@ -240,19 +274,22 @@ NodeId Graph::instruction(const Instruction &Next, Site Where) {
   case Opcode::Store:
     // A wide integer may be a CUdeviceptr, or share a union with a pointer.
     if (Next.Index != None)
-      flow(Next.Ty.isPointer() ? operand(Next.B) : Unknown, Fields[Home.Fields[Next.Index]]);
+      flow(Next.Ty.isPointer() ? operand(Next.B) : Unknown,
+           Fields[Home.Fields[Next.Index]]);
     else if (Next.Ty.isPointer())
       store(A, operand(Next.B));
     return Unknown;
   case Opcode::Copy:
     store(A, load(operand(Next.B)));
     return Unknown;
-  case Opcode::Call: return call(Next, Where);
+  case Opcode::Call:
+    return call(Next, Where);
   case Opcode::Return:
     if (Next.Ty.isPointer())
       flow(A, FirstParameter[Current - Code.Functions.data()] - 1);
     return Unknown;
-  default: return Unknown;
+  default:
+    return Unknown;
   }
 }
 
@@ -260,19 +297,31 @@ Graph::Graph(const Program &Code) : Code(Code) {
   Nodes[Unknown].TakesTargets = false;
   Nodes[Unknown].Accepts = 0;
   for (const LinkedField &Each : Code.Fields)
-    Fields.push_back(declared(Each.Declared, !Code.IsWhole && !Each.Code->IsFileLocal));
+    Fields.push_back(
+        declared(Each.Declared, !Code.IsWhole && !Each.Code->IsFileLocal));
   // A file with a main and no callee defined elsewhere is a program by itself.
-  const bool IsClosed = Code.IsWhole || (llvm::all_of(Code.Units, [](const Unit &Each) { return Each.HasMain; }) &&
-      llvm::all_of(Code.Functions, [](const LinkedFunction &Each) { return Each.hasBody() || Each.Code->IsSystem || Each.Code->IsDeviceOnly; }));
+  const bool IsClosed =
+      Code.IsWhole ||
+      (llvm::all_of(Code.Units,
+                    [](const Unit &Each) { return Each.HasMain; }) &&
+       llvm::all_of(Code.Functions, [](const LinkedFunction &Each) {
+         return Each.hasBody() || Each.Code->IsSystem ||
+                Each.Code->IsDeviceOnly;
+       }));
   for (const LinkedGlobal &Each : Code.Globals)
-    Globals.push_back(pointerTo(declared(Each.Declared, !Each.Code->IsDefined || (!IsClosed && Each.Code->Link == Linkage::External)), Each.Code->Location, 0));
+    Globals.push_back(pointerTo(
+        declared(Each.Declared,
+                 !Each.Code->IsDefined ||
+                     (!IsClosed && Each.Code->Link == Linkage::External)),
+        Each.Code->Location, 0));
   std::vector<bool> IsInitializer(Code.Functions.size());
   for (const LinkedGlobal &Each : Code.Globals)
     if (Each.Initializer != None)
       IsInitializer[Each.Initializer] = true;
   for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
     FirstParameter.push_back(declared(Each.Declared, !Each.hasBody()) + 1);
-    const bool IsOpen = Each.IsAddressTaken || Each.Callers.empty() || (!IsClosed && Each.Code->Link != Linkage::Internal);
+    const bool IsOpen = Each.IsAddressTaken || Each.Callers.empty() ||
+                        (!IsClosed && Each.Code->Link != Linkage::Internal);
     for (const Space Where : Each.DeclaredParameters)
       declared(Where, IsOpen && !IsInitializer[Id]);
   }
@@ -285,16 +334,22 @@ Graph::Graph(const Program &Code) : Code(Code) {
     Registers.clear();
     Slots.clear();
     for (size_t Index = 0; Index != Each.Code->Parameters.size(); ++Index)
-      Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer() ? FirstParameter[Id] + Index : Unknown);
+      Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer()
+                              ? FirstParameter[Id] + Index
+                              : Unknown);
     for (const Slot &Local : Each.Code->Slots)
-      Slots.push_back(Local.Element == api::Address ? pointerTo(node(), Space::Host, 0) : node(bit(Space::Host) | UntrackedBit));
+      Slots.push_back(Local.Element == api::Address
+                          ? pointerTo(node(), Space::Host, 0)
+                          : node(bit(Space::Host) | UntrackedBit));
     for (const auto [Index, Next] : llvm::enumerate(Each.Code->Code)) {
       const NodeId Result = instruction(Next, Each.First + Index);
       if (Next.Dest == None)
         continue;
-      Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1), Unknown);
+      Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1),
+                       Unknown);
       Registers[Next.Dest] = Result;
-      if (Next.Ty.isPointer() && (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
+      if (Next.Ty.isPointer() &&
+          (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
         Results.emplace_back(Each.First + Index, Result);
     }
   }
@@ -331,10 +386,13 @@ void Graph::solve() {
 Fact Graph::fact(NodeId Id) const {
   const Node &Known = Nodes[Id];
   const auto Bits = static_cast<uint8_t>(Known.Bits & ~UntrackedBit);
-  for (const Space Where : {Space::Host, Space::Device, Space::Shared, Space::Symbol})
-    if (Bits == bit(Where) && (Where != Space::Host || !RegistersHostMemory || Known.IsDeclared))
+  for (const Space Where :
+       {Space::Host, Space::Device, Space::Shared, Space::Symbol})
+    if (Bits == bit(Where) &&
+        (Where != Space::Host || !RegistersHostMemory || Known.IsDeclared))
       return {Where, Known.Allocation, Known.IsDeclared};
-  return {.Allocation = Known.Allocation, .IsHostModeHandle = Bits == HandleBit && !SetsPointerMode};
+  return {.Allocation = Known.Allocation,
+          .IsHostModeHandle = Bits == HandleBit && !SetsPointerMode};
 }
 
 } // namespace
@@ -342,13 +400,16 @@ Fact Graph::fact(NodeId Id) const {
 Facts::Facts(const Program &Code) {
   const Graph Solved(Code);
   const auto Record = [&](auto &Table, auto Key, NodeId Id) {
-    if (const Fact Found = Solved.fact(Id); Found.Where != Space::Unknown || Found.IsHostModeHandle)
+    if (const Fact Found = Solved.fact(Id);
+        Found.Where != Space::Unknown || Found.IsHostModeHandle)
       Table[Key] = Found;
   };
   for (const auto &[Where, Id] : Solved.Results)
     Record(Results, Where, Id);
-  for (const auto [Each, First] : llvm::zip(Code.Functions, Solved.FirstParameter))
-    for (size_t Index = 0; Each.hasBody() && Index != Each.Code->Parameters.size(); ++Index)
+  for (const auto [Each, First] :
+       llvm::zip(Code.Functions, Solved.FirstParameter))
+    for (size_t Index = 0;
+         Each.hasBody() && Index != Each.Code->Parameters.size(); ++Index)
       Record(Parameters, std::pair(Each.First, Index), First + Index);
 }
 

@@ -1,5 +1,6 @@
 // What holds of pointers on every path of the whole program. A field is one
-// place, whichever object it is in. The interpreter asks where it knows nothing.
+// place, whichever object it is in. The interpreter asks where it knows
+// nothing.
 
 #ifndef CUBLAS_LINT_FLOW_FACTS_H
 #define CUBLAS_LINT_FLOW_FACTS_H
@@ -24,7 +25,9 @@ public:
 
   /// Of the pointer that a load or a call gives.
   Fact ofResult(Site Where) const { return Results.lookup(Where); }
-  Fact ofParameter(const LinkedFunction &Function, size_t Index) const { return Parameters.lookup({Function.First, Index}); }
+  Fact ofParameter(const LinkedFunction &Function, size_t Index) const {
+    return Parameters.lookup({Function.First, Index});
+  }
 
 private:
   llvm::DenseMap<Site, Fact> Results;

@@ -8,7 +8,8 @@
 
 namespace cublas_lint::flow {
 
-void Interpreter::suspect(State &S, llvm::function_ref<void(const Moment &, Suspicions &)> Check) {
+void Interpreter::suspect(
+    State &S, llvm::function_ref<void(const Moment &, Suspicions &)> Check) {
   Suspicions Found;
   Check(moment(S), Found);
   for (Suspicion &Each : Found) {
@@ -18,7 +19,9 @@ void Interpreter::suspect(State &S, llvm::function_ref<void(const Moment &, Susp
 }
 
 void Interpreter::judge(size_t Paths) {
-  const auto Identity = [](const report::Finding &F) { return std::tuple(F.Check, F.Where, F.About ? F.About->Operand : ""); };
+  const auto Identity = [](const report::Finding &F) {
+    return std::tuple(F.Check, F.Where, F.About ? F.About->Operand : "");
+  };
   for (const auto &[Path, Each] : Suspected) {
     llvm::SmallPtrSet<const State *, 4> Faulty;
     for (const auto &[Other, Same] : Suspected)
@@ -51,7 +54,8 @@ void Interpreter::raise(Frame &In, int32_t Target, Batch States) {
 }
 
 void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
-  Loop *Tested = Next.Immediate && !In.Loops.empty() ? In.Loops.back() : nullptr;
+  Loop *Tested =
+      Next.Immediate && !In.Loops.empty() ? In.Loops.back() : nullptr;
   for (State &S : States) {
     const Polynomial Test = truthOf(Heap, operand(In, S, Next.A));
     if (Tested)
@@ -64,12 +68,14 @@ void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
       Tested->IsDecided = false;
     // How long a loop runs rarely decides what is wrong in it.
     S.IsDoubtful |= !Tested && Math.isBlurred(Test);
-    const bool MayBeSkipped = Math.mentions(Test, [&](Symbol Each) { return Math.info(Each).CountsArguments; });
+    const bool MayBeSkipped = Math.mentions(
+        Test, [&](Symbol Each) { return Math.info(Each).CountsArguments; });
     const auto Take = [&](State Taking, bool Holds) {
       const int32_t Target = Holds ? Next.Target : Next.Index;
       if (!Taking.Path.assume(Math, Test, Holds))
         return;
-      if (Tested && Tested->Turn == 0 && Target == Tested->End + 1 && !MayBeSkipped)
+      if (Tested && Tested->Turn == 0 && Target == Tested->End + 1 &&
+          !MayBeSkipped)
         Tested->Postponed.push_back(std::move(Taking));
       else
         send(In, Target, std::move(Taking));
@@ -103,11 +109,15 @@ void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
     case Opcode::Throw:
       for (State &S : States)
         if (Next.Index != None)
-          std::tie(S.Thrower, S.Exception) = std::pair(In.Function->Home, Next.Index);
+          std::tie(S.Thrower, S.Exception) =
+              std::pair(In.Function->Home, Next.Index);
       return raise(In, Next.Target, std::move(States));
     case Opcode::Return:
       for (State &S : States) {
-        S.Result = Next.A.Kind == OperandKind::Unknown && Next.Ty.Kind == TypeKind::Void ? Value() : operand(In, S, Next.A);
+        S.Result = Next.A.Kind == OperandKind::Unknown &&
+                           Next.Ty.Kind == TypeKind::Void
+                       ? Value()
+                       : operand(In, S, Next.A);
         In.Returned.push_back(std::move(S));
       }
       return;
@@ -126,7 +136,8 @@ void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
 }
 
 void Interpreter::runUpTo(Frame &In, int32_t End) {
-  while (!In.Pending.empty() && In.Pending.begin()->first <= End && !IsAborted) {
+  while (!In.Pending.empty() && In.Pending.begin()->first <= End &&
+         !IsAborted) {
     auto Lowest = In.Pending.extract(In.Pending.begin());
     const Instruction &First = In.Function->Code->Code[Lowest.key()];
     reduce(Heap, Lowest.mapped(), stateLimit());
@@ -139,8 +150,11 @@ void Interpreter::runUpTo(Frame &In, int32_t End) {
 
 void Interpreter::initializeGlobal(int32_t Global) {
   const LinkedGlobal &Variable = Code.Globals[Global];
-  const LinkedFunction *Initializer = Variable.Initializer == None ? nullptr : &Code.Functions[Variable.Initializer];
-  if (!Variable.Code->IsDefined || Variable.Code->Location != Space::Host || (Initializer && Initializer->Code->RunsAtStart) ||
+  const LinkedFunction *Initializer =
+      Variable.Initializer == None ? nullptr
+                                   : &Code.Functions[Variable.Initializer];
+  if (!Variable.Code->IsDefined || Variable.Code->Location != Space::Host ||
+      (Initializer && Initializer->Code->RunsAtStart) ||
       !InitializedGlobals.insert(Global).second)
     return;
   const Value Address = Value::pointer(Heap.globalRegion(Global));
@@ -149,23 +163,34 @@ void Interpreter::initializeGlobal(int32_t Global) {
   Heap.fill(Scratch.front(), Address, std::nullopt, Value::integer({}));
   const llvm::SaveAndRestore Unfinished(Suspected, {});
   if (Initializer)
-    Scratch = invoke(*Initializer, std::move(Scratch), [&](State &) { return llvm::SmallVector<Value, 8>{Address}; }, Thrown);
+    Scratch = invoke(
+        *Initializer, std::move(Scratch),
+        [&](State &) { return llvm::SmallVector<Value, 8>{Address}; }, Thrown);
   if (Scratch.size() == 1)
-    Heap.setInitial(Address.Region, Heap.object(Scratch.front(), Address.Region));
+    Heap.setInitial(Address.Region,
+                    Heap.object(Scratch.front(), Address.Region));
 }
 
 Batch Interpreter::startProgram(const LinkedFunction &Main) {
   Batch States(1);
   Batch Thrown;
   for (const auto [Number, Variable] : llvm::enumerate(Code.Globals)) {
-    const bool IsLinkedIn = Variable.Home == Main.Home || (!Variable.Home->HasMain && (Variable.Home->Target == Main.Home->Target || Main.Home->Target.empty()));
-    if (!IsLinkedIn || Variable.Initializer == None || !Code.Functions[Variable.Initializer].Code->RunsAtStart || ranOutOfSteps())
+    const bool IsLinkedIn = Variable.Home == Main.Home ||
+                            (!Variable.Home->HasMain &&
+                             (Variable.Home->Target == Main.Home->Target ||
+                              Main.Home->Target.empty()));
+    if (!IsLinkedIn || Variable.Initializer == None ||
+        !Code.Functions[Variable.Initializer].Code->RunsAtStart ||
+        ranOutOfSteps())
       continue;
-    const Value Address = Value::pointer(Heap.globalRegion(static_cast<int32_t>(Number)));
+    const Value Address =
+        Value::pointer(Heap.globalRegion(static_cast<int32_t>(Number)));
     Batch Before = States;
     for (State &S : States)
       Heap.fill(S, Address, std::nullopt, Value::integer({}));
-    States = invoke(Code.Functions[Variable.Initializer], std::move(States), [&](State &) { return llvm::SmallVector<Value, 8>{Address}; }, Thrown);
+    States = invoke(
+        Code.Functions[Variable.Initializer], std::move(States),
+        [&](State &) { return llvm::SmallVector<Value, 8>{Address}; }, Thrown);
     if (States.empty())
       States = std::move(Before);
   }
@@ -174,22 +199,30 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
 
 Suspicions Interpreter::run(FunctionId Root) {
   const LinkedFunction &Start = Code.Functions[Root];
-  RootLimit = budget::RootSteps + (budget::StepsPerInstruction * Start.Code->Code.size());
+  RootLimit = budget::RootSteps +
+              (budget::StepsPerInstruction * Start.Code->Code.size());
   AbortLimit = 3 * RootLimit;
   if (Mode != Entry::Primary)
     ReachedBefore = Covered.Reached;
   const bool StartsProgram = Start.isMain() && Mode != Entry::Speculative;
-  Batch States = StartsProgram ? startProgram(Start) : Batch{State{.PublicEpoch = 1, .PrivateEpoch = 1}};
+  Batch States = StartsProgram
+                     ? startProgram(Start)
+                     : Batch{State{.PublicEpoch = 1, .PrivateEpoch = 1}};
 
   llvm::SmallVector<Value, 8> Arguments;
   for (const auto [Index, Given] : llvm::enumerate(Start.Code->Parameters)) {
     const bool IsCount = Start.isMain() && Index == 0;
-    Value Unknown = Given.Ty.isPointer() ? Heap.foreign(Heap.Known.ofParameter(Start, Index), Start.First)
-                                         : Heap.unknown(Given.Ty, IsCount ? SymbolKind::Input : SymbolKind::Unknown, 0);
+    Value Unknown =
+        Given.Ty.isPointer()
+            ? Heap.foreign(Heap.Known.ofParameter(Start, Index), Start.First)
+            : Heap.unknown(Given.Ty,
+                           IsCount ? SymbolKind::Input : SymbolKind::Unknown,
+                           0);
     if (Unknown.isPointer()) {
       Heap.region(Unknown.Region).Index = static_cast<int32_t>(Index);
       Unknown.Element = Given.Ty.Element;
-    } else if (const Symbol Named = Algebra::asSymbol(Unknown.Number); Named != 0 && Given.Ty.Kind != TypeKind::Bool) {
+    } else if (const Symbol Named = Algebra::asSymbol(Unknown.Number);
+               Named != 0 && Given.Ty.Kind != TypeKind::Bool) {
       Math.info(Named).Name = Given.Name;
       Math.info(Named).CountsArguments = IsCount;
     }
@@ -197,7 +230,10 @@ Suspicions Interpreter::run(FunctionId Root) {
   }
   Batch Thrown;
   invoke(Start, std::move(States), [&](State &) { return Arguments; }, Thrown);
-  llvm::erase_if(Findings, [&](const Suspicion &Each) { return Each.OnlyIfCublasUses && !Heap.region(Each.OnlyIfCublasUses).IsUsedByCublas; });
+  llvm::erase_if(Findings, [&](const Suspicion &Each) {
+    return Each.OnlyIfCublasUses &&
+           !Heap.region(Each.OnlyIfCublasUses).IsUsedByCublas;
+  });
   return std::move(Findings);
 }
 

@@ -29,9 +29,10 @@ inline constexpr uint64_t HelperSteps = 25'000;
 /// What the explorations of all roots have in common.
 struct Coverage {
   explicit Coverage(const Program &Code)
-      : Reached(Code.SiteCount), Entered(Code.Functions.size()), Skipped(Code.Functions.size()), Overruns(Code.Functions.size()) {}
+      : Reached(Code.SiteCount), Entered(Code.Functions.size()),
+        Skipped(Code.Functions.size()), Overruns(Code.Functions.size()) {}
 
-  llvm::BitVector Reached; ///< Calls, by site.
+  llvm::BitVector Reached;          ///< Calls, by site.
   llvm::BitVector Entered, Skipped; ///< By function.
   std::vector<uint8_t> Overruns;
 };
@@ -46,8 +47,10 @@ enum class Entry : uint8_t {
 
 class Interpreter {
 public:
-  Interpreter(const Program &Code, const Facts &Known, Observer &Checks, Coverage &Covered, Entry Mode)
-      : Code(Code), Heap(Code, Known), Math(Heap.Math), Checks(Checks), Covered(Covered), Mode(Mode) {}
+  Interpreter(const Program &Code, const Facts &Known, Observer &Checks,
+              Coverage &Covered, Entry Mode)
+      : Code(Code), Heap(Code, Known), Math(Heap.Math), Checks(Checks),
+        Covered(Covered), Mode(Mode) {}
 
   Suspicions run(FunctionId Root);
   bool ranOutOfSteps() const { return Steps > RootLimit; }
@@ -66,7 +69,8 @@ private:
     std::optional<int64_t> Gap;
     std::optional<Polynomial> Trips;
     unsigned ChurningTurns = 0;
-    llvm::SmallDenseMap<const Value *, unsigned> AskedOnTurn = llvm::SmallDenseMap<const Value *, unsigned>();
+    llvm::SmallDenseMap<const Value *, unsigned> AskedOnTurn =
+        llvm::SmallDenseMap<const Value *, unsigned>();
     size_t TestExits = 0; ///< States that left by its test, on the last turn.
   };
   struct Frame : Activation {
@@ -87,7 +91,8 @@ private:
     const LinkedFunction *Callee;
     llvm::SmallVector<Value, 8> Arguments;
   };
-  using ArgumentSource = llvm::function_ref<llvm::SmallVector<Value, 8>(State &)>;
+  using ArgumentSource =
+      llvm::function_ref<llvm::SmallVector<Value, 8>(State &)>;
 
   // Interpreter.
   void runUpTo(Frame &In, int32_t End);
@@ -97,9 +102,12 @@ private:
   void raise(Frame &In, int32_t Target, Batch States);
   Batch startProgram(const LinkedFunction &Main);
   void initializeGlobal(int32_t Global);
-  Moment moment(State &S) { return {Heap, S, Stack, Counters, Mode != Entry::Primary}; }
+  Moment moment(State &S) {
+    return {Heap, S, Stack, Counters, Mode != Entry::Primary};
+  }
   /// Gathers what Check finds on S, for judge.
-  void suspect(State &S, llvm::function_ref<void(const Moment &, Suspicions &)> Check);
+  void suspect(State &S,
+               llvm::function_ref<void(const Moment &, Suspicions &)> Check);
   void judge(size_t Paths);
   size_t stateLimit() const { return ranOutOfSteps() ? 2 : budget::States; }
 
@@ -114,27 +122,35 @@ private:
   // Loops.
   void runLoop(Frame &In, int32_t Head, Batch States);
   Batch runTurn(Frame &In, Loop &Running, Batch States);
-  bool keepsUnrolling(const Frame &In, const Loop &Running, std::optional<int64_t> PreviousGap, uint64_t Spent) const;
+  bool keepsUnrolling(const Frame &In, const Loop &Running,
+                      std::optional<int64_t> PreviousGap, uint64_t Spent) const;
   void widen(Frame &In, Loop &Running, State Head);
   void noteTest(Frame &In, State &S, Polynomial Test, const Instruction &Next);
-  void eliminateCounter(State &S, const State &Before, Symbol Counter, Polynomial With);
+  void eliminateCounter(State &S, const State &Before, Symbol Counter,
+                        Polynomial With);
   Checkpoint checkpoint(const Frame &In) const;
-  static void forEachSince(Frame &In, const Checkpoint &Start, llvm::function_ref<void(Batch &, size_t, int32_t)> Visit);
+  static void
+  forEachSince(Frame &In, const Checkpoint &Start,
+               llvm::function_ref<void(Batch &, size_t, int32_t)> Visit);
 
   // Calls.
   Batch call(Frame &In, const Instruction &Next, Batch States);
   FunctionId calleeOf(Frame &In, State &S, const Call &Written);
   bool mayFollow(const LinkedFunction &Callee) const;
   /// Runs Callee. The states that throw go to Thrown.
-  Batch invoke(const LinkedFunction &Callee, Batch States, ArgumentSource Arguments, Batch &Thrown);
+  Batch invoke(const LinkedFunction &Callee, Batch States,
+               ArgumentSource Arguments, Batch &Thrown);
   /// False if it ran over its budget, which leaves States as they were.
-  bool follow(Frame &In, const Instruction &Next, const LinkedFunction &Callee, Batch &States);
-  Invocation prepare(Frame &In, State &S, const Instruction &Next, const LinkedFunction *Callee);
+  bool follow(Frame &In, const Instruction &Next, const LinkedFunction &Callee,
+              Batch &States);
+  Invocation prepare(Frame &In, State &S, const Instruction &Next,
+                     const LinkedFunction *Callee);
   Value callUnknown(State &S, const Invocation &Made);
   Value callCublas(State &S, const Invocation &Made);
   void launch(Frame &In, State &S, const Invocation &Made);
   void findLeaks(State &S, llvm::function_ref<bool(RegionId)> IsCandidate);
-  void applyDeclarations(Frame &In, State &S, const Instruction &Next, const LinkedFunction *Callee);
+  void applyDeclarations(Frame &In, State &S, const Instruction &Next,
+                         const LinkedFunction *Callee);
   Value status();
 
   // LibraryCalls.

@@ -42,7 +42,8 @@ enum class Behaviour : uint8_t {
 struct Model {
   Behaviour Does;
   Space Where = Space::Unknown;
-  int8_t Pointer = None, Source = None, Size = None, Count = None, Stream = None;
+  int8_t Pointer = None, Source = None, Size = None, Count = None,
+         Stream = None;
   bool Zeroes = false;
   bool UsesGpu = false; ///< It is ordered with the GPU's work.
 };

@@ -15,13 +15,21 @@ namespace {
 struct Given {
   llvm::ArrayRef<Value> Arguments;
 
-  Value operator[](int Index) const { return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index] : Value(); }
+  Value operator[](int Index) const {
+    return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index]
+                                                         : Value();
+  }
   std::optional<Polynomial> size(int Index) const {
     const Value Size = (*this)[Index];
-    return Size.isInteger() && Size.From != Origin::Wrapped && Size.constant().value_or(0) >= 0 ? std::optional(Size.Number) : std::nullopt;
+    return Size.isInteger() && Size.From != Origin::Wrapped &&
+                   Size.constant().value_or(0) >= 0
+               ? std::optional(Size.Number)
+               : std::nullopt;
   }
   /// A stream that is left out is the default one.
-  Value stream(int Index) const { return (*this)[Index].isUndefined() ? Value::integer({}) : (*this)[Index]; }
+  Value stream(int Index) const {
+    return (*this)[Index].isUndefined() ? Value::integer({}) : (*this)[Index];
+  }
 };
 
 } // namespace
@@ -30,26 +38,42 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
   const Model &Does = *Made.Callee->Modelled;
   const Given Argument{Made.Arguments};
   const bool IsContainer = Does.Where == Space::Unknown;
-  Region Shape{.Kind = RegionKind::Heap, .Where = IsContainer ? static_cast<Space>(Argument[Does.Source].Number.Constant) : Does.Where,
-               .Element = Made.Next.Ty.Element, .Allocation = moment(S).site()};
-  Shape.Alignment = Shape.Where == Space::Device || Shape.Where == Space::Shared ? CudaAlignment : HostAlignment;
+  Region Shape{.Kind = RegionKind::Heap,
+               .Where = IsContainer ? static_cast<Space>(
+                                          Argument[Does.Source].Number.Constant)
+                                    : Does.Where,
+               .Element = Made.Next.Ty.Element,
+               .Allocation = moment(S).site()};
+  Shape.Alignment = Shape.Where == Space::Device || Shape.Where == Space::Shared
+                        ? CudaAlignment
+                        : HostAlignment;
   if (static_cast<size_t>(Does.Pointer) < Made.Arguments.size())
     Shape.Element = Made.Written.Arguments[Does.Pointer].InnerElement;
   std::optional<Polynomial> Bytes = Argument.size(Does.Size);
   if (Does.Does == Behaviour::AllocatesPitched) {
     Shape.RowBytes = Bytes.value_or(Math.fresh(SymbolKind::Unknown));
-    Bytes = Shape.Pitch = Math.mul(Math.fresh(SymbolKind::Pitch, "(pitch/256)"), {CudaAlignment});
-    S.Path.assume(Math, Math.apply(Opcode::LessEqual, Shape.RowBytes, Shape.Pitch), true);
-    Heap.store(S, Argument[Does.Source], Value::integer(Shape.Pitch), SizeType.Bytes);
+    Bytes = Shape.Pitch =
+        Math.mul(Math.fresh(SymbolKind::Pitch, "(pitch/256)"), {CudaAlignment});
+    S.Path.assume(
+        Math, Math.apply(Opcode::LessEqual, Shape.RowBytes, Shape.Pitch), true);
+    Heap.store(S, Argument[Does.Source], Value::integer(Shape.Pitch),
+               SizeType.Bytes);
   }
   if (Does.Count != None)
-    Bytes = Bytes && Argument.size(Does.Count) ? std::optional(Math.mul(*Bytes, *Argument.size(Does.Count))) : std::nullopt;
+    Bytes = Bytes && Argument.size(Does.Count)
+                ? std::optional(Math.mul(*Bytes, *Argument.size(Does.Count)))
+                : std::nullopt;
   // Memory of unknown size was mapped from elsewhere, contents and all.
-  const bool HasContents = IsContainer || Does.Size == None || Does.Does == Behaviour::Reallocates;
+  const bool HasContents =
+      IsContainer || Does.Size == None || Does.Does == Behaviour::Reallocates;
   if (Does.Size == None)
     for (const Value &Each : Made.Arguments)
       Heap.clobber(S, Each, {.Keeps = false, .Leaves = SymbolKind::Unknown});
-  const Value Memory = Heap.allocate(S, std::move(Shape), Bytes, Does.Zeroes ? Value::integer({}) : HasContents ? Heap.opaque(SymbolKind::Unknown) : Value());
+  const Value Memory =
+      Heap.allocate(S, std::move(Shape), Bytes,
+                    Does.Zeroes   ? Value::integer({})
+                    : HasContents ? Heap.opaque(SymbolKind::Unknown)
+                                  : Value());
   if (Does.Does == Behaviour::Reallocates)
     Heap.escape(S, Argument[Does.Source]);
   if (Does.Pointer == None)
@@ -62,22 +86,34 @@ void Interpreter::copy(State &S, const Invocation &Made) {
   const Model &Does = *Made.Callee->Modelled;
   const Given Argument{Made.Arguments};
   const Value To = Argument[Does.Pointer];
-  const Value From = Does.Does == Behaviour::SetsBytes ? Value() : Argument[Does.Source];
+  const Value From =
+      Does.Does == Behaviour::SetsBytes ? Value() : Argument[Does.Source];
   const std::optional<Polynomial> Bytes = Argument.size(Does.Size);
-  const int64_t Certain = Bytes ? std::clamp<int64_t>(S.Path.range(Math, *Bytes).Low, 1, Endless) : 1;
+  const int64_t Certain =
+      Bytes ? std::clamp<int64_t>(S.Path.range(Math, *Bytes).Low, 1, Endless)
+            : 1;
   const bool IsOnHost = Does.Where == Space::Host;
-  const std::optional<Queue> Stream = Does.UsesGpu ? queueOf(Heap, S, Argument.stream(Does.Stream)) : std::nullopt;
+  const std::optional<Queue> Stream =
+      Does.UsesGpu ? queueOf(Heap, S, Argument.stream(Does.Stream))
+                   : std::nullopt;
   touch(S, {From, Certain, false, IsOnHost, Stream, Does.Stream == None});
   touch(S, {To, Certain, true, IsOnHost, Stream});
   if (Does.Does == Behaviour::SetsBytes)
-    Heap.fill(S, To, Bytes, Argument[Does.Source].isZero() ? Value::integer({}) : Heap.opaque(SymbolKind::Unknown));
+    Heap.fill(S, To, Bytes,
+              Argument[Does.Source].isZero()
+                  ? Value::integer({})
+                  : Heap.opaque(SymbolKind::Unknown));
   else if (Does.Does == Behaviour::Copies)
     Heap.copy(S, To, From, Bytes);
   else
-    Heap.fill(S, To, std::nullopt, Heap.opaque(SymbolKind::Unknown, Heap.space(S, From) == Space::Host ? From.Element : api::Untyped));
+    Heap.fill(S, To, std::nullopt,
+              Heap.opaque(SymbolKind::Unknown,
+                          Heap.space(S, From) == Space::Host ? From.Element
+                                                             : api::Untyped));
   const Space Source = Heap.space(S, From);
   const Space Target = Heap.space(S, To);
-  if (Source == Space::Host && Target == Space::Device && !Heap.isDead(S, From.Region))
+  if (Source == Space::Host && Target == Space::Device &&
+      !Heap.isDead(S, From.Region))
     Heap.edit(S, From.Region).Remembered = moment(S).site();
   if (!Does.UsesGpu) {
     if (!IsOnHost && (Source != Space::Host || Target != Space::Host))
@@ -88,23 +124,33 @@ void Interpreter::copy(State &S, const Invocation &Made) {
   if (Does.Stream == None || Target == Space::Host || Target == Space::Unknown)
     S.Work.synchronize(Stream);
   else if (!Heap.object(S, To.Region).IsMany)
-    S.Work.write(Stream, {{To.Region, To.Number, Certain}, moment(S).site(), From.isPointer() && Heap.region(From.Region).IsUsedByCublas});
+    S.Work.write(Stream,
+                 {{To.Region, To.Number, Certain},
+                  moment(S).site(),
+                  From.isPointer() && Heap.region(From.Region).IsUsedByCublas});
 }
 
 void Interpreter::manageStreams(State &S, const Invocation &Made) {
   const Model &Does = *Made.Callee->Modelled;
   const Given Argument{Made.Arguments};
-  const std::optional<Queue> Stream = Does.Stream == None ? std::nullopt : queueOf(Heap, S, Argument.stream(Does.Stream));
+  const std::optional<Queue> Stream =
+      Does.Stream == None ? std::nullopt
+                          : queueOf(Heap, S, Argument.stream(Does.Stream));
   if (Does.Does == Behaviour::RecordsEvent)
     return S.Work.record(queueOf(Heap, S, Argument[Does.Source]), Stream);
   if (Does.Does == Behaviour::WaitsForEvent)
     return S.Work.wait(Stream, queueOf(Heap, S, Argument[Does.Source]));
-  if (Does.Does != Behaviour::CreatesStream && Does.Does != Behaviour::CreatesEvent)
+  if (Does.Does != Behaviour::CreatesStream &&
+      Does.Does != Behaviour::CreatesEvent)
     return S.Work.synchronize(Stream);
   // The lowest bit of the flags is cudaStreamNonBlocking.
-  const Region Shape{.Kind = Does.Does == Behaviour::CreatesStream ? RegionKind::Stream : RegionKind::Event,
-                     .IsNonBlocking = Argument[Does.Source].constant().value_or(0) % 2 != 0, .Allocation = moment(S).site()};
-  Heap.store(S, Argument[Does.Pointer], Heap.allocate(S, Shape, std::nullopt, {}), PointerType.Bytes);
+  const Region Shape{
+      .Kind = Does.Does == Behaviour::CreatesStream ? RegionKind::Stream
+                                                    : RegionKind::Event,
+      .IsNonBlocking = Argument[Does.Source].constant().value_or(0) % 2 != 0,
+      .Allocation = moment(S).site()};
+  Heap.store(S, Argument[Does.Pointer],
+             Heap.allocate(S, Shape, std::nullopt, {}), PointerType.Bytes);
 }
 
 void Interpreter::manageMemory(State &S, const Invocation &Made) {
@@ -124,26 +170,51 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
     for (const RegionId Member : Heap.region(Pointer.Region).Members)
       if (!Heap.isDead(S, Member))
         Heap.edit(S, Member).Where = Space::Unknown;
-    Heap.edit(S, Pointer.Region).Where = Heap.object(S, Pointer.Region).IsMany && Does.Does == Behaviour::Unregisters ? Space::Unknown : Does.Where;
+    Heap.edit(S, Pointer.Region).Where =
+        Heap.object(S, Pointer.Region).IsMany &&
+                Does.Does == Behaviour::Unregisters
+            ? Space::Unknown
+            : Does.Where;
     return;
   case Behaviour::MapsToDevice:
-    return Heap.store(S, Pointer, Heap.space(S, Source) == Space::Shared ? Source : Heap.foreign({Space::Shared}, 0), PointerType.Bytes);
+    return Heap.store(S, Pointer,
+                      Heap.space(S, Source) == Space::Shared
+                          ? Source
+                          : Heap.foreign({Space::Shared}, 0),
+                      PointerType.Bytes);
   case Behaviour::FindsSymbol: {
-    const Region Shape{.Kind = RegionKind::Heap, .Where = Space::Device, .Element = Source.Element, .Allocation = moment(S).site()};
-    const std::optional<Polynomial> Bytes = Source.isPointer() && Heap.region(Source.Region).Kind == RegionKind::Global ? Heap.object(S, Source.Region).Bytes : std::nullopt;
-    return Heap.store(S, Pointer, Heap.allocate(S, Shape, Bytes, Heap.opaque(SymbolKind::Unknown)), PointerType.Bytes);
+    const Region Shape{.Kind = RegionKind::Heap,
+                       .Where = Space::Device,
+                       .Element = Source.Element,
+                       .Allocation = moment(S).site()};
+    const std::optional<Polynomial> Bytes =
+        Source.isPointer() &&
+                Heap.region(Source.Region).Kind == RegionKind::Global
+            ? Heap.object(S, Source.Region).Bytes
+            : std::nullopt;
+    return Heap.store(
+        S, Pointer,
+        Heap.allocate(S, Shape, Bytes, Heap.opaque(SymbolKind::Unknown)),
+        PointerType.Bytes);
   }
   case Behaviour::DescribesPointer:
     // Its first member is a cudaMemoryType: 0 for unregistered, 2 for device.
     Heap.clobber(S, Pointer, {.Keeps = false});
-    if (const Space Where = Heap.space(S, Source); Where == Space::Host || Where == Space::Device)
-      Heap.store(S, Pointer, Value::integer({Where == Space::Device ? 2 : 0}), sizeof(int));
+    if (const Space Where = Heap.space(S, Source);
+        Where == Space::Host || Where == Space::Device)
+      Heap.store(S, Pointer, Value::integer({Where == Space::Device ? 2 : 0}),
+                 sizeof(int));
     return;
   case Behaviour::Resizes:
-    Heap.edit(S, Pointer.Region).Bytes = Heap.region(Pointer.Region).Kind == RegionKind::Heap && !Heap.object(S, Pointer.Region).IsMany ? Argument.size(Does.Size) : std::nullopt;
+    Heap.edit(S, Pointer.Region).Bytes =
+        Heap.region(Pointer.Region).Kind == RegionKind::Heap &&
+                !Heap.object(S, Pointer.Region).IsMany
+            ? Argument.size(Does.Size)
+            : std::nullopt;
     return;
   case Behaviour::Fills:
-    return Heap.fillElements(S, Pointer, Source, Argument[Does.Size].Number.Constant);
+    return Heap.fillElements(S, Pointer, Source,
+                             Argument[Does.Size].Number.Constant);
   case Behaviour::Forgets:
     return Heap.clobber(S, Pointer, {.Keeps = false});
   default:
@@ -183,11 +254,18 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
     callUnknown(S, Made);
     return Heap.unknown(Result, SymbolKind::Input, 0);
   case ScansInput:
-    for (const auto [Passed, Each] : llvm::zip(Made.Written.Arguments, Made.Arguments))
-      Heap.clobber(S, Each, {.IsReadOnly = Passed.IsReadOnly, .Keeps = false, .Bytes = Passed.ObjectBytes, .Leaves = SymbolKind::Input});
+    for (const auto [Passed, Each] :
+         llvm::zip(Made.Written.Arguments, Made.Arguments))
+      Heap.clobber(S, Each,
+                   {.IsReadOnly = Passed.IsReadOnly,
+                    .Keeps = false,
+                    .Bytes = Passed.ObjectBytes,
+                    .Leaves = SymbolKind::Input});
     return Heap.unknown(Result, SymbolKind::Unknown, 0);
   case Inspects:
-    return isToolkitCall(Made.Callee->Code->Name) && !Result.isPointer() ? status() : Heap.unknown(Result, SymbolKind::Unknown, 0);
+    return isToolkitCall(Made.Callee->Code->Name) && !Result.isPointer()
+               ? status()
+               : Heap.unknown(Result, SymbolKind::Unknown, 0);
   default:
     manageMemory(S, Made);
     return status();

@@ -14,42 +14,58 @@ RegionId Memory::globalRegion(int32_t Global) {
   RegionId &Id = GlobalRegions[Global];
   const flow::Global &Variable = *Code.Globals[Global].Code;
   if (Id == 0)
-    Id = newRegion({.Kind = RegionKind::Global, .Where = Variable.Location, .Element = Variable.Element, .Index = Global});
+    Id = newRegion({.Kind = RegionKind::Global,
+                    .Where = Variable.Location,
+                    .Element = Variable.Element,
+                    .Index = Global});
   return Id;
 }
 
 Value Memory::opaque(SymbolKind Kind, api::DataType Element) {
   Sources.push_back({Kind});
-  return {.Kind = ValueKind::Opaque, .Element = Element, .Region = static_cast<uint32_t>(Sources.size() - 1)};
+  return {.Kind = ValueKind::Opaque,
+          .Element = Element,
+          .Region = static_cast<uint32_t>(Sources.size() - 1)};
 }
 
 std::pair<Value, Value> Memory::answer(Heuristic Query) {
   const Value Results = opaque(SymbolKind::Unknown);
   const Value Count = opaque(SymbolKind::Unknown);
   Query.Results = Results.Region;
-  Sources[Results.Region].Query = Sources[Count.Region].Query = &Heuristics.emplace_back(Query);
+  Sources[Results.Region].Query = Sources[Count.Region].Query =
+      &Heuristics.emplace_back(Query);
   return {Results, Count};
 }
 
 const Heuristic *Memory::heuristic(Value Bytes) const {
-  return Bytes.Kind == ValueKind::Opaque ? Sources[Bytes.Region].Query : nullptr;
+  return Bytes.Kind == ValueKind::Opaque ? Sources[Bytes.Region].Query
+                                         : nullptr;
 }
 
 Value Memory::foreign(Fact Holds, Site Owner, SymbolKind Kind) {
-  return Value::pointer(newRegion({.Where = Holds.Where, .IsInferred = !Holds.IsDeclared, .IsDeclared = Holds.IsDeclared,
-      .IsHostModeHandle = Holds.IsHostModeHandle, .Allocation = Holds.Allocation, .Owner = Owner, .Address = Math.fresh(Kind)}));
+  return Value::pointer(newRegion({.Where = Holds.Where,
+                                   .IsInferred = !Holds.IsDeclared,
+                                   .IsDeclared = Holds.IsDeclared,
+                                   .IsHostModeHandle = Holds.IsHostModeHandle,
+                                   .Allocation = Holds.Allocation,
+                                   .Owner = Owner,
+                                   .Address = Math.fresh(Kind)}));
 }
 
 Value Memory::unknown(Type Ty, SymbolKind Kind, Site Where) {
   if (Ty.isPointer()) {
-    Value Pointer = foreign(Known.ofResult(Where), Where, Kind == SymbolKind::Input ? SymbolKind::Unknown : Kind);
+    Value Pointer =
+        foreign(Known.ofResult(Where), Where,
+                Kind == SymbolKind::Input ? SymbolKind::Unknown : Kind);
     Pointer.Element = Ty.Element;
     return Pointer;
   }
   const Polynomial Number = Math.fresh(Kind);
   if (Ty.Kind == TypeKind::Bool)
     return Value::integer(Math.apply(Opcode::NotEqual, Number, {}));
-  return {.Kind = Ty.Kind == TypeKind::Real ? ValueKind::Real : ValueKind::Integer, .Number = Number};
+  return {.Kind =
+              Ty.Kind == TypeKind::Real ? ValueKind::Real : ValueKind::Integer,
+          .Number = Number};
 }
 
 Value Memory::choice(const State &OfA, Value A, const State &OfB, Value B) {
@@ -63,22 +79,40 @@ Value Memory::choice(const State &OfA, Value A, const State &OfB, Value B) {
       continue;
     const Space Where = space(*Holder, Side);
     if (std::exchange(IsFirst, false) || Where == Space::Unknown)
-      std::tie(Either.Where, Either.Allocation, Either.Owner, Either.Index) = std::tuple(Where, One.Allocation, One.Kind == RegionKind::Foreign || One.Kind == RegionKind::Choice ? One.Owner : 0, One.Index);
+      std::tie(Either.Where, Either.Allocation, Either.Owner, Either.Index) =
+          std::tuple(Where, One.Allocation,
+                     One.Kind == RegionKind::Foreign ||
+                             One.Kind == RegionKind::Choice
+                         ? One.Owner
+                         : 0,
+                     One.Index);
     else if (Either.Where != Where)
       Either.Where = Space::Unknown;
     Either.IsInferred |= One.IsInferred;
     Either.IsHostModeHandle &= One.IsHostModeHandle;
-    for (const RegionId Member : One.Kind == RegionKind::Choice ? llvm::ArrayRef(One.Members) : llvm::ArrayRef(Side.Region))
-      if (!llvm::is_contained(Either.Members, Member) && (Either.Members.size() < MaxChoiceMembers || region(Member).Kind != RegionKind::Foreign))
+    for (const RegionId Member : One.Kind == RegionKind::Choice
+                                     ? llvm::ArrayRef(One.Members)
+                                     : llvm::ArrayRef(Side.Region))
+      if (!llvm::is_contained(Either.Members, Member) &&
+          (Either.Members.size() < MaxChoiceMembers ||
+           region(Member).Kind != RegionKind::Foreign))
         Either.Members.push_back(Member);
   }
-  return Value::pointer(newRegion(std::move(Either)), !A.isPointer() ? B.Element : !B.isPointer() || A.Element == B.Element ? A.Element : api::Untyped);
+  return Value::pointer(newRegion(std::move(Either)),
+                        !A.isPointer() ? B.Element
+                        : !B.isPointer() || A.Element == B.Element
+                            ? A.Element
+                            : api::Untyped);
 }
 
 const Object &Memory::untouched(const State &S, RegionId Id) {
   const Region &Shape = region(Id);
-  const Global *Variable = Shape.Kind == RegionKind::Global ? Code.Globals[Shape.Index].Code : nullptr;
-  const uint32_t Epoch = !Variable || Variable->IsConstant ? 0 : Variable->Link == Linkage::Internal ? S.PrivateEpoch : S.PublicEpoch;
+  const Global *Variable = Shape.Kind == RegionKind::Global
+                               ? Code.Globals[Shape.Index].Code
+                               : nullptr;
+  const uint32_t Epoch = !Variable || Variable->IsConstant     ? 0
+                         : Variable->Link == Linkage::Internal ? S.PrivateEpoch
+                                                               : S.PublicEpoch;
   const auto [Entry, IsNew] = Untouched.try_emplace({Id, Epoch});
   Object &Contents = Entry->second;
   const auto First = Initial.find(Id);
@@ -86,7 +120,9 @@ const Object &Memory::untouched(const State &S, RegionId Id) {
     return First->second;
   if (IsNew) {
     Contents.Where = Shape.Where;
-    Contents.Fill = opaque(Shape.Kind == RegionKind::Foreign || Epoch == 1 ? SymbolKind::Unknown : SymbolKind::Blurred);
+    Contents.Fill = opaque(Shape.Kind == RegionKind::Foreign || Epoch == 1
+                               ? SymbolKind::Unknown
+                               : SymbolKind::Blurred);
     if (Variable && Variable->Bytes > 0)
       Contents.Bytes = Polynomial{Variable->Bytes};
   }
@@ -111,9 +147,11 @@ Space Memory::space(const State &S, Value Pointer) {
   return Changed ? Changed->Where : region(Pointer.Region).Where;
 }
 
-Value Memory::allocate(State &S, Region Shape, std::optional<Polynomial> Bytes, Value Fill) {
+Value Memory::allocate(State &S, Region Shape, std::optional<Polynomial> Bytes,
+                       Value Fill) {
   const Value Pointer = Value::pointer(nextRegion(), Shape.Element);
-  S.Objects[Pointer.Region] = {.Bytes = Bytes, .Fill = Fill, .Where = Shape.Where};
+  S.Objects[Pointer.Region] = {
+      .Bytes = Bytes, .Fill = Fill, .Where = Shape.Where};
   newRegion(std::move(Shape));
   return Pointer;
 }
@@ -122,7 +160,9 @@ void Memory::release(State &S, Value Pointer, Site Where) {
   if (!Pointer.isPointer())
     return;
   const RegionKind Kind = region(Pointer.Region).Kind;
-  const bool IsOneBlock = Kind == RegionKind::Heap || Kind == RegionKind::Library || Kind == RegionKind::Foreign;
+  const bool IsOneBlock = Kind == RegionKind::Heap ||
+                          Kind == RegionKind::Library ||
+                          Kind == RegionKind::Foreign;
   if (!IsOneBlock || !Pointer.Number.is(0) || object(S, Pointer.Region).IsMany)
     return escape(S, Pointer);
   if (Object &Contents = edit(S, Pointer.Region); Contents.Freed == 0)
@@ -130,7 +170,9 @@ void Memory::release(State &S, Value Pointer, Site Where) {
 }
 
 Value Memory::revealed(Value Bytes, int64_t Size) const {
-  const auto Found = Bytes.Kind == ValueKind::Opaque ? Revealed.find({Bytes.Region, Bytes.Number, Size}) : Revealed.end();
+  const auto Found = Bytes.Kind == ValueKind::Opaque
+                         ? Revealed.find({Bytes.Region, Bytes.Number, Size})
+                         : Revealed.end();
   return Found == Revealed.end() ? Bytes : Found->second;
 }
 
@@ -138,17 +180,22 @@ Value Memory::reveal(Value Bytes, Type Ty, Site Where) {
   // Nothing is decided by comparing the elements of a matrix.
   if (Ty.Kind == TypeKind::Real && !Bytes.Number.isConstant())
     return unknown(Ty, SymbolKind::Unknown, Where);
-  const auto [Entry, IsNew] = Revealed.try_emplace({Bytes.Region, Bytes.Number, Ty.Bytes});
+  const auto [Entry, IsNew] =
+      Revealed.try_emplace({Bytes.Region, Bytes.Number, Ty.Bytes});
   if (IsNew) {
     Entry->second = unknown(Ty, Sources[Bytes.Region].Kind, Where);
     if (Ty.isPointer())
       Sources[Bytes.Region].Pointees.push_back(Entry->second.Region);
     if (Heuristic *Query = Sources[Bytes.Region].Query) {
       const int64_t Member = Bytes.Number.Constant % api::HeuristicResultBytes;
-      const bool IsWorkspace = Bytes.Region == Query->Results && Member == api::HeuristicWorkspaceOffset;
-      Query->IsTested |= Bytes.Region != Query->Results || Member > api::HeuristicWorkspaceOffset;
-      if (const Symbol Size = Algebra::asSymbol(Entry->second.Number); IsWorkspace && Size != 0) {
-        Math.info(Size) = {.Kind = SymbolKind::Workspace, .A = Query->WorkspaceLimit};
+      const bool IsWorkspace = Bytes.Region == Query->Results &&
+                               Member == api::HeuristicWorkspaceOffset;
+      Query->IsTested |= Bytes.Region != Query->Results ||
+                         Member > api::HeuristicWorkspaceOffset;
+      if (const Symbol Size = Algebra::asSymbol(Entry->second.Number);
+          IsWorkspace && Size != 0) {
+        Math.info(Size) = {.Kind = SymbolKind::Workspace,
+                           .A = Query->WorkspaceLimit};
         Entry->second.Cause = Query->Call;
       }
     }

@@ -23,12 +23,14 @@ struct Heuristic {
   Site Call = 0;
   Polynomial WorkspaceLimit;
   uint32_t Results = 0; ///< The source of their bytes.
-  bool IsTested = false; ///< The program has read the count, or a result's state.
+  bool IsTested =
+      false; ///< The program has read the count, or a result's state.
 };
 
 class Memory {
 public:
-  Memory(const Program &Code, const Facts &Known) : Code(Code), Known(Known), Regions(1), Sources(1) {}
+  Memory(const Program &Code, const Facts &Known)
+      : Code(Code), Known(Known), Regions(1), Sources(1) {}
 
   RegionId newRegion(Region Shape);
   Region &region(RegionId Id) { return Regions[Id]; }
@@ -37,7 +39,8 @@ public:
   RegionId globalRegion(int32_t Global);
   /// A pointer of which only Holds is known.
   Value foreign(Fact Holds, Site Owner, SymbolKind Kind = SymbolKind::Unknown);
-  Value opaque(SymbolKind Kind = SymbolKind::Blurred, api::DataType Element = api::Untyped);
+  Value opaque(SymbolKind Kind = SymbolKind::Blurred,
+               api::DataType Element = api::Untyped);
   /// The bytes of the results and of the count that a query gives.
   std::pair<Value, Value> answer(Heuristic Query);
   /// Null unless Bytes are part of a query's answer.
@@ -50,12 +53,17 @@ public:
   /// Valid until the next change to S.
   const Object &object(const State &S, RegionId Id);
   Object &edit(State &S, RegionId Id);
-  bool isDead(const State &S, RegionId Id) const { return region(Id).Kind == RegionKind::Slot && !S.Objects.find(Id); }
+  bool isDead(const State &S, RegionId Id) const {
+    return region(Id).Kind == RegionKind::Slot && !S.Objects.find(Id);
+  }
   Space space(const State &S, Value Pointer);
-  Value allocate(State &S, Region Shape, std::optional<Polynomial> Bytes, Value Fill);
+  Value allocate(State &S, Region Shape, std::optional<Polynomial> Bytes,
+                 Value Fill);
   void release(State &S, Value Pointer, Site Where);
   /// Gives a global the contents that it has at the start of the program.
-  void setInitial(RegionId Id, Object Contents) { Initial[Id] = std::move(Contents); }
+  void setInitial(RegionId Id, Object Contents) {
+    Initial[Id] = std::move(Contents);
+  }
 
   Value load(State &S, Value Pointer, Type Ty, Site Where);
   /// What is known to be at Offset: a scalar of that size, or a run of bytes.
@@ -64,11 +72,13 @@ public:
   Value revealed(Value Bytes, int64_t Size) const;
   void store(State &S, Value Pointer, Value Content, int64_t Bytes);
   /// Sets a run of bytes to zeros or to opaque data. No Bytes is all the rest.
-  void fill(State &S, Value Pointer, std::optional<Polynomial> Bytes, Value With);
+  void fill(State &S, Value Pointer, std::optional<Polynomial> Bytes,
+            Value With);
   /// Sets every element from Pointer to the end of its object.
   void fillElements(State &S, Value Pointer, Value Each, int64_t ElementBytes);
   void copy(State &S, Value To, Value From, std::optional<Polynomial> Bytes);
-  bool isUnwritten(const State &S, Value Pointer, std::optional<Polynomial> Bytes);
+  bool isUnwritten(const State &S, Value Pointer,
+                   std::optional<Polynomial> Bytes);
   void put(State &S, Object &Into, Cell Next);
 
   /// Forgets all that unknown code could change through Pointer.
@@ -78,7 +88,8 @@ public:
   /// An unknown call: it reaches globals, and what has escaped.
   void clobberExposed(State &S, bool SeesPrivateGlobals);
   /// Visits every value that Contents holds.
-  static void forEachValue(const Object &Contents, llvm::function_ref<void(const Value &)> Visit);
+  static void forEachValue(const Object &Contents,
+                           llvm::function_ref<void(const Value &)> Visit);
 
   const Program &Code;
   const Facts &Known;
@@ -96,7 +107,8 @@ private:
   Value reveal(Value Bytes, Type Ty, Site Where);
   Value loadAnywhere(State &S, Value Pointer, Type Ty, Site Where);
   Value generalize(State &S, const Spread &Stored, Polynomial Offset);
-  bool mayCoincide(Polynomial A, int64_t BytesOfA, Polynomial B, int64_t BytesOfB);
+  bool mayCoincide(Polynomial A, int64_t BytesOfA, Polynomial B,
+                   int64_t BytesOfB);
   void storeAnywhere(State &S, Value Pointer, Value Content, int64_t Bytes);
   void blurRange(State &S, RegionId Id, Range Bytes, Value With);
   Object &beginWrite(State &S, RegionId Id);

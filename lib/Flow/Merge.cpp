@@ -5,24 +5,28 @@ namespace cublas_lint::flow {
 /// Changes Mine to cover Theirs too.
 class Merger {
 public:
-  Merger(Memory &Heap, State &Mine, const State &Theirs, Widening *Loop) : Heap(Heap), Math(Heap.Math), Mine(Mine), Theirs(Theirs), Loop(Loop) {}
+  Merger(Memory &Heap, State &Mine, const State &Theirs, Widening *Loop)
+      : Heap(Heap), Math(Heap.Math), Mine(Mine), Theirs(Theirs), Loop(Loop) {}
 
   bool run() {
-    Mine.Registers.resize(std::min(Mine.Registers.size(), Theirs.Registers.size()));
+    Mine.Registers.resize(
+        std::min(Mine.Registers.size(), Theirs.Registers.size()));
     for (auto [A, B] : llvm::zip(Mine.Registers, Theirs.Registers))
       A = combine(A, B);
     if (!Loop)
       Mine.Result = combine(Mine.Result, Theirs.Result);
     llvm::SmallVector<RegionId> Different;
-    Mine.Objects.differences(Theirs.Objects, [&](RegionId Id, const Object *A, const Object *B) {
-      if (!A || !B || *A != *B)
-        Different.push_back(Id);
-      return true;
-    });
+    Mine.Objects.differences(
+        Theirs.Objects, [&](RegionId Id, const Object *A, const Object *B) {
+          if (!A || !B || *A != *B)
+            Different.push_back(Id);
+          return true;
+        });
     for (const RegionId Id : Different)
       mergeObject(Id);
     for (const auto List : {&State::PublicEpoch, &State::PrivateEpoch})
-      if (Mine.*List != Theirs.*List && !(Loop && Loop->WideSources.contains(Mine.*List - 1)))
+      if (Mine.*List != Theirs.*List &&
+          !(Loop && Loop->WideSources.contains(Mine.*List - 1)))
         Mine.*List = blurredRun().Region + 1;
     unite(Mine.Exposed, Theirs.Exposed);
     unite(Mine.Handles, Theirs.Handles);
@@ -40,7 +44,8 @@ public:
   }
 
 private:
-  static void unite(llvm::SmallVectorImpl<RegionId> &Into, llvm::ArrayRef<RegionId> More) {
+  static void unite(llvm::SmallVectorImpl<RegionId> &Into,
+                    llvm::ArrayRef<RegionId> More) {
     if (llvm::ArrayRef(Into) != More)
       for (const RegionId Id : More)
         if (!llvm::is_contained(Into, Id))
@@ -55,15 +60,20 @@ private:
     return Run;
   }
 
-  bool isInput(Polynomial P) const { return Math.info(Algebra::asSymbol(P)).Kind == SymbolKind::Input; }
+  bool isInput(Polynomial P) const {
+    return Math.info(Algebra::asSymbol(P)).Kind == SymbolKind::Input;
+  }
 
   Polynomial combine(Polynomial A, Polynomial B) {
     if (Loop) {
-      if (Loop->WideSymbols.contains(Algebra::asSymbol(A)) || B == Math.substitute(A, Loop->Turn, Math.add(Algebra::of(Loop->Turn), {1})))
+      if (Loop->WideSymbols.contains(Algebra::asSymbol(A)) ||
+          B == Math.substitute(A, Loop->Turn,
+                               Math.add(Algebra::of(Loop->Turn), {1})))
         return A;
       HasChanged = true;
       const Polynomial Step = Math.sub(B, A);
-      if (Loop->IsFirst && !Math.mentions(Step, [&](Symbol S) { return S >= Loop->Turn; }))
+      if (Loop->IsFirst &&
+          !Math.mentions(Step, [&](Symbol S) { return S >= Loop->Turn; }))
         return Math.add(A, Math.mul(Step, Algebra::of(Loop->Turn)));
     } else if (A == B) {
       return A;
@@ -71,16 +81,22 @@ private:
     // Values that were equal on both paths stay equal.
     const auto [Entry, IsNew] = Numbers.try_emplace({A, B});
     if (IsNew)
-      Entry->second = Math.fresh((isInput(A) && B.isConstant()) || (isInput(B) && (A.isConstant() || isInput(A))) ? SymbolKind::Input : SymbolKind::Blurred);
+      Entry->second =
+          Math.fresh((isInput(A) && B.isConstant()) ||
+                             (isInput(B) && (A.isConstant() || isInput(A)))
+                         ? SymbolKind::Input
+                         : SymbolKind::Blurred);
     if (Loop)
       Loop->WideSymbols.insert(Algebra::asSymbol(Entry->second));
     return Entry->second;
   }
 
   Value combinePointers(Value A, Value B) {
-    const bool IsWide = Loop && A.isPointer() && Loop->WideRegions.contains(A.Region);
+    const bool IsWide =
+        Loop && A.isPointer() && Loop->WideRegions.contains(A.Region);
     const Space Where = Heap.space(Mine, A);
-    if (IsWide && (Where == Space::Unknown || !B.isPointer() || Where == Heap.space(Theirs, B))) {
+    if (IsWide && (Where == Space::Unknown || !B.isPointer() ||
+                   Where == Heap.space(Theirs, B))) {
       Lost.push_back(B);
       return A;
     }
@@ -108,17 +124,23 @@ private:
       if (A == B)
         return A;
       Lost.append({A, B});
-      if (Loop && A.Kind == ValueKind::Opaque && Loop->WideSources.contains(A.Region))
+      if (Loop && A.Kind == ValueKind::Opaque &&
+          Loop->WideSources.contains(A.Region))
         return A;
       Value Run = blurredRun();
-      Run.Element = A.Kind == B.Kind && A.Element == B.Element ? A.Element : api::Untyped;
+      Run.Element =
+          A.Kind == B.Kind && A.Element == B.Element ? A.Element : api::Untyped;
       return Run;
     }
-    if (A.Kind == B.Kind && A.Region == B.Region && A.Kind <= ValueKind::Pointer) {
+    if (A.Kind == B.Kind && A.Region == B.Region &&
+        A.Kind <= ValueKind::Pointer) {
       if (A.Kind != ValueKind::Real)
         A.Number = combine(A.Number, B.Number);
-      else if (A.Number != B.Number && !(Loop && Loop->WideSymbols.contains(Algebra::asSymbol(A.Number))))
-        A.Number = combine(Math.fresh(SymbolKind::Blurred), Math.fresh(SymbolKind::Blurred));
+      else if (A.Number != B.Number &&
+               !(Loop &&
+                 Loop->WideSymbols.contains(Algebra::asSymbol(A.Number))))
+        A.Number = combine(Math.fresh(SymbolKind::Blurred),
+                           Math.fresh(SymbolKind::Blurred));
       A.From = A.From == B.From ? A.From : Origin::Plain;
       A.Element = A.Element == B.Element ? A.Element : api::Untyped;
       return A;
@@ -139,7 +161,8 @@ private:
     Result.Cells.clear();
     const Cell *NextOfA = A.Cells.begin();
     const Cell *NextOfB = B.Cells.begin();
-    const auto Covers = [](const Cell *&Next, const Object &In, int64_t Offset) {
+    const auto Covers = [](const Cell *&Next, const Object &In,
+                           int64_t Offset) {
       while (Next != In.Cells.end() && Next->end() <= Offset)
         ++Next;
       return Next != In.Cells.end() && Next->Offset <= Offset;
@@ -151,7 +174,9 @@ private:
         continue;
       Value Left = Heap.peek(A, Offset, Bytes);
       Value Right = Heap.peek(B, Offset, Bytes);
-      if (Left.Kind != Right.Kind && !(Loop && Left.Kind == ValueKind::Opaque && Loop->WideSources.contains(Left.Region))) {
+      if (Left.Kind != Right.Kind &&
+          !(Loop && Left.Kind == ValueKind::Opaque &&
+            Loop->WideSources.contains(Left.Region))) {
         Left = Heap.revealed(Left, Bytes);
         Right = Heap.revealed(Right, Bytes);
       }
@@ -164,12 +189,15 @@ private:
       Each.IsLatest &= !Loop && llvm::is_contained(Other.Spreads, Each);
     for (Spread Each : Other.Spreads) {
       Spread *Same = llvm::find_if(Result.Spreads, [&](const Spread &Kept) {
-        return Kept.Offset == Each.Offset && Kept.Bytes == Each.Bytes && (Loop || Kept.Content == Each.Content);
+        return Kept.Offset == Each.Offset && Kept.Bytes == Each.Bytes &&
+               (Loop || Kept.Content == Each.Content);
       });
       Each.IsLatest = false;
       // An inner loop has a new counter each time, which is no change.
       HasChanged |= llvm::none_of(Result.Spreads, [&](const Spread &Kept) {
-        return Kept.Bytes == Each.Bytes && Math.stride(Kept.Offset) == Math.stride(Each.Offset) && Kept.Content.Kind == Each.Content.Kind;
+        return Kept.Bytes == Each.Bytes &&
+               Math.stride(Kept.Offset) == Math.stride(Each.Offset) &&
+               Kept.Content.Kind == Each.Content.Kind;
       });
       if (Same == Result.Spreads.end())
         Result.Spreads.push_back(Each);
@@ -180,9 +208,13 @@ private:
 
   void mergeObject(RegionId Id) {
     const RegionKind Kind = Heap.region(Id).Kind;
-    const bool ExistsUntouched = Kind == RegionKind::Global || Kind == RegionKind::Foreign || Kind == RegionKind::Choice;
-    if (!ExistsUntouched && (!Mine.Objects.find(Id) || !Theirs.Objects.find(Id))) {
-      if (const Object *Only = Theirs.Objects.find(Id); Only && !(Loop && (Only->Freed || Kind == RegionKind::Slot)))
+    const bool ExistsUntouched = Kind == RegionKind::Global ||
+                                 Kind == RegionKind::Foreign ||
+                                 Kind == RegionKind::Choice;
+    if (!ExistsUntouched &&
+        (!Mine.Objects.find(Id) || !Theirs.Objects.find(Id))) {
+      if (const Object *Only = Theirs.Objects.find(Id);
+          Only && !(Loop && (Only->Freed || Kind == RegionKind::Slot)))
         Mine.Objects[Id] = *Only;
       if (Kind == RegionKind::Library && !Loop)
         Lost.push_back(Value::pointer(Id));
@@ -193,13 +225,16 @@ private:
     Object Result = A;
     mergeCells(Result, A, B);
     mergeSpreads(Result, B);
-    Result.Bytes = A.Bytes && B.Bytes ? std::optional(combine(*A.Bytes, *B.Bytes)) : std::nullopt;
+    Result.Bytes = A.Bytes && B.Bytes
+                       ? std::optional(combine(*A.Bytes, *B.Bytes))
+                       : std::nullopt;
     Result.Where = A.Where == B.Where ? A.Where : Space::Unknown;
     Result.HasEscaped |= B.HasEscaped || (A.Freed == 0) != (B.Freed == 0);
     Result.IsMany |= B.IsMany;
     Result.Freed = B.Freed ? A.Freed : 0;
     Result.Remembered = std::max(A.Remembered, B.Remembered);
-    HasChanged |= Result.Where != A.Where || Result.Freed != A.Freed || Result.Bytes.has_value() != A.Bytes.has_value();
+    HasChanged |= Result.Where != A.Where || Result.Freed != A.Freed ||
+                  Result.Bytes.has_value() != A.Bytes.has_value();
     Mine.Objects[Id] = std::move(Result);
   }
 
@@ -220,35 +255,45 @@ bool Widening::cover(State &Head, const State &Next) {
 }
 
 /// How much merging would lose, counted no further than Limit.
-static unsigned distance(const Memory &Heap, const State &A, const State &B, unsigned Limit) {
+static unsigned distance(const Memory &Heap, const State &A, const State &B,
+                         unsigned Limit) {
   constexpr unsigned OfPointers = 16;
   unsigned Sum = A.Work != B.Work;
   const auto Count = [&](const Value &X, const Value &Y) {
     if (X != Y)
-      Sum += X.Kind >= ValueKind::Pointer || Y.Kind >= ValueKind::Pointer ? OfPointers : X.constant() && Y.constant() ? 2 : 1;
+      Sum += X.Kind >= ValueKind::Pointer || Y.Kind >= ValueKind::Pointer
+                 ? OfPointers
+             : X.constant() && Y.constant() ? 2
+                                            : 1;
   };
   Sum += A.Thrower != B.Thrower || A.Exception != B.Exception ? OfPointers : 0;
   Count(A.Result, B.Result);
-  for (size_t Index = std::min(A.Registers.size(), B.Registers.size()); Index-- != 0 && Sum < Limit;)
+  for (size_t Index = std::min(A.Registers.size(), B.Registers.size());
+       Index-- != 0 && Sum < Limit;)
     Count(A.Registers[Index], B.Registers[Index]);
-  A.Objects.differences(B.Objects, [&](RegionId Id, const Object *X, const Object *Y) {
-    if (Sum >= Limit || !X || !Y) {
-      // Memory that one path made and freed is of no more interest.
-      Sum += (X ? X : Y)->Freed == 0;
-      return Sum < Limit;
-    }
-    const unsigned Before = Sum;
-    if (X->Cells.size() == Y->Cells.size())
-      for (const auto [First, Second] : llvm::zip(X->Cells, Y->Cells))
-        Count(First.Content, Second.Content);
-    const auto IsBlank = [](const Object &O) { return O.Fill.isUndefined() && O.Cells.empty(); };
-    // What data holds is unknown on both paths, or does not matter.
-    if (X->Bytes != Y->Bytes || IsBlank(*X) != IsBlank(*Y) || X->Cells.size() != Y->Cells.size() || X->Fill.Kind != Y->Fill.Kind)
-      ++Sum;
-    if ((X->Freed == 0) != (Y->Freed == 0) || X->Where != Y->Where || (Sum != Before && Heap.region(Id).Kind == RegionKind::Library))
-      Sum += OfPointers;
-    return Sum < Limit;
-  });
+  A.Objects.differences(
+      B.Objects, [&](RegionId Id, const Object *X, const Object *Y) {
+        if (Sum >= Limit || !X || !Y) {
+          // Memory that one path made and freed is of no more interest.
+          Sum += (X ? X : Y)->Freed == 0;
+          return Sum < Limit;
+        }
+        const unsigned Before = Sum;
+        if (X->Cells.size() == Y->Cells.size())
+          for (const auto [First, Second] : llvm::zip(X->Cells, Y->Cells))
+            Count(First.Content, Second.Content);
+        const auto IsBlank = [](const Object &O) {
+          return O.Fill.isUndefined() && O.Cells.empty();
+        };
+        // What data holds is unknown on both paths, or does not matter.
+        if (X->Bytes != Y->Bytes || IsBlank(*X) != IsBlank(*Y) ||
+            X->Cells.size() != Y->Cells.size() || X->Fill.Kind != Y->Fill.Kind)
+          ++Sum;
+        if ((X->Freed == 0) != (Y->Freed == 0) || X->Where != Y->Where ||
+            (Sum != Before && Heap.region(Id).Kind == RegionKind::Library))
+          Sum += OfPointers;
+        return Sum < Limit;
+      });
   return Sum;
 }
 
@@ -259,11 +304,14 @@ void reduce(Memory &Heap, Batch &States, size_t Limit) {
   const size_t Room = Limit + 1;
   Batch Kept;
   std::vector<unsigned> Distances(Room * Room);
-  const auto Between = [&](size_t A, size_t B) -> unsigned & { return Distances[(std::max(A, B) * Room) + std::min(A, B)]; };
+  const auto Between = [&](size_t A, size_t B) -> unsigned & {
+    return Distances[(std::max(A, B) * Room) + std::min(A, B)];
+  };
   const auto Measure = [&](size_t Changed) {
     for (size_t Other = 0; Other != Kept.size(); ++Other)
       if (Other != Changed)
-        Between(Changed, Other) = distance(Heap, Kept[Changed], Kept[Other], States.size() > Limit ? Far : 1);
+        Between(Changed, Other) = distance(Heap, Kept[Changed], Kept[Other],
+                                           States.size() > Limit ? Far : 1);
   };
   for (State &Next : States) {
     Kept.push_back(std::move(Next));

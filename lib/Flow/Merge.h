@@ -13,9 +13,9 @@ namespace cublas_lint::flow {
 /// ones until at most Limit are left.
 void reduce(Memory &Heap, Batch &States, size_t Limit);
 
-/// Finds a state that covers every turn of a loop. A value that grows by the same
-/// amount on each turn becomes a polynomial in Turn; any other that changes is
-/// blurred.
+/// Finds a state that covers every turn of a loop. A value that grows by the
+/// same amount on each turn becomes a polynomial in Turn; any other that
+/// changes is blurred.
 class Widening {
 public:
   Widening(Memory &Heap, Symbol Turn) : Heap(Heap), Turn(Turn) {}

@@ -60,7 +60,8 @@ class Observer {
 public:
   virtual ~Observer() = default;
   virtual void cublasCall(CublasCall &Call, Suspicions &Found) = 0;
-  virtual void memoryUse(const Moment &At, const MemoryUse &Use, Suspicions &Found) = 0;
+  virtual void memoryUse(const Moment &At, const MemoryUse &Use,
+                         Suspicions &Found) = 0;
   /// The last pointer to a live handle or descriptor is gone.
   virtual void leak(const Moment &At, RegionId Handle, Suspicions &Found) = 0;
   /// Each turn of the loop at At creates and destroys a handle like this one.

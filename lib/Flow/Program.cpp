@@ -14,7 +14,8 @@ using Definitions = llvm::StringMap<llvm::SmallVector<Definition, 1>>;
 
 /// The definition that a linker would give User: in its own target, or else
 /// nearest in the source tree. None if several are equally near.
-int32_t resolve(const Definitions &All, llvm::StringRef Symbol, const Unit &User) {
+int32_t resolve(const Definitions &All, llvm::StringRef Symbol,
+                const Unit &User) {
   const auto Found = All.find(Symbol);
   if (Found == All.end())
     return None;
@@ -24,8 +25,11 @@ int32_t resolve(const Definitions &All, llvm::StringRef Symbol, const Unit &User
     if (Each.Home != &User && Each.Home->HasMain && User.HasMain)
       continue;
     const std::string &Path = User.Code->MainFile;
-    const auto SharedEnd = std::ranges::mismatch(Path, Each.Home->Code->MainFile).in1;
-    const std::pair<bool, int> Nearness(!User.Target.empty() && Each.Home->Target == User.Target, std::count(Path.begin(), SharedEnd, '/'));
+    const auto SharedEnd =
+        std::ranges::mismatch(Path, Each.Home->Code->MainFile).in1;
+    const std::pair<bool, int> Nearness(
+        !User.Target.empty() && Each.Home->Target == User.Target,
+        std::count(Path.begin(), SharedEnd, '/'));
     if (Nearness >= Nearest)
       Best = Nearness > Nearest || Best == Each.Number ? Each.Number : None;
     Nearest = std::max(Nearest, Nearness);
@@ -34,12 +38,16 @@ int32_t resolve(const Definitions &All, llvm::StringRef Symbol, const Unit &User
 }
 
 /// The same for the copies that one target's files have of one inline entity.
-std::string copyKey(const Unit &Home, llvm::StringRef Symbol, Place Where, size_t Size) {
-  return llvm::formatv("{0} {1}:{2} {3} {4}", Symbol, Home.Code->Files[Where.File], Where.Line, Size, Home.Target);
+std::string copyKey(const Unit &Home, llvm::StringRef Symbol, Place Where,
+                    size_t Size) {
+  return llvm::formatv("{0} {1}:{2} {3} {4}", Symbol,
+                       Home.Code->Files[Where.File], Where.Line, Size,
+                       Home.Target);
 }
 
 /// A declaration may leave out leading namespaces and classes.
-Space declaredFor(const llvm::StringMap<Space> &Declarations, llvm::StringRef Name, Space Annotated) {
+Space declaredFor(const llvm::StringMap<Space> &Declarations,
+                  llvm::StringRef Name, Space Annotated) {
   for (; !Name.empty() && !Declarations.empty(); Name = Name.split("::").second)
     if (const auto Found = Declarations.find(Name); Found != Declarations.end())
       return Found->second;
@@ -48,16 +56,21 @@ Space declaredFor(const llvm::StringMap<Space> &Declarations, llvm::StringRef Na
 
 } // namespace
 
-Program::Program(std::vector<Unit> Inputs, const llvm::StringMap<Space> &Declarations, bool IsWhole)
+Program::Program(std::vector<Unit> Inputs,
+                 const llvm::StringMap<Space> &Declarations, bool IsWhole)
     : Units(std::move(Inputs)), IsWhole(IsWhole) {
   llvm::sort(Units, [](const Unit &A, const Unit &B) {
-    return std::tie(B.IsLinted, A.Code->MainFile, A.Target) < std::tie(A.IsLinted, B.Code->MainFile, B.Target);
+    return std::tie(B.IsLinted, A.Code->MainFile, A.Target) <
+           std::tie(A.IsLinted, B.Code->MainFile, B.Target);
   });
   llvm::StringMap<int32_t> FieldNumbers;
   for (Unit &Each : Units) {
-    Each.HasMain = llvm::any_of(Each.Code->Functions, [](const Function &F) { return F.Symbol == "main"; });
+    Each.HasMain = llvm::any_of(Each.Code->Functions, [](const Function &F) {
+      return F.Symbol == "main";
+    });
     for (const Field &Member : Each.Code->Fields) {
-      const auto [Entry, IsNew] = FieldNumbers.try_emplace(Member.Key, Fields.size());
+      const auto [Entry, IsNew] =
+          FieldNumbers.try_emplace(Member.Key, Fields.size());
       if (IsNew)
         Fields.push_back({&Member});
       Each.Fields.push_back(Entry->second);
@@ -69,7 +82,8 @@ Program::Program(std::vector<Unit> Inputs, const llvm::StringMap<Space> &Declara
   for (const Unit &Each : Units)
     for (const std::vector<Override> &Class : Each.Code->Classes)
       for (const Override &Entry : Class)
-        if (std::vector<FunctionId> &Known = Overriders[Entry.Key]; !llvm::is_contained(Known, Each.Functions[Entry.Function]))
+        if (std::vector<FunctionId> &Known = Overriders[Entry.Key];
+            !llvm::is_contained(Known, Each.Functions[Entry.Function]))
           Known.push_back(Each.Functions[Entry.Function]);
   for (size_t Id = 0; Id != Functions.size(); ++Id)
     connect(static_cast<FunctionId>(Id));
@@ -77,7 +91,8 @@ Program::Program(std::vector<Unit> Inputs, const llvm::StringMap<Space> &Declara
   spread(&LinkedFunction::CallsIndirectly, false);
   spread(&LinkedFunction::LeadsToCublas, true);
   for (LinkedFunction &Each : Functions)
-    Each.LeadsToLinted = Each.LeadsToCublas && Each.hasBody() && Each.Home->IsLinted;
+    Each.LeadsToLinted =
+        Each.LeadsToCublas && Each.hasBody() && Each.Home->IsLinted;
   spread(&LinkedFunction::LeadsToLinted, true);
 }
 
@@ -95,7 +110,9 @@ void Program::linkFunctions() {
       if (Code.Code.empty() && !Code.IsBroken)
         continue;
       if (Code.Link == Linkage::Inline) {
-        const auto [Entry, IsNew] = Copies.try_emplace(copyKey(Home, Code.Symbol, Code.Where, Code.Code.size()), Functions.size());
+        const auto [Entry, IsNew] = Copies.try_emplace(
+            copyKey(Home, Code.Symbol, Code.Where, Code.Code.size()),
+            Functions.size());
         Id = Entry->second;
         if (!IsNew)
           continue;
@@ -111,7 +128,8 @@ void Program::linkFunctions() {
       if (Id != None)
         continue;
       Id = Add(Code, Home);
-      Functions[Id].Routine = Code.IsSystem ? api::findRoutine(Code.Symbol) : nullptr;
+      Functions[Id].Routine =
+          Code.IsSystem ? api::findRoutine(Code.Symbol) : nullptr;
       Functions[Id].Modelled = findModel(Code.Name);
     }
 }
@@ -119,17 +137,29 @@ void Program::linkFunctions() {
 void Program::linkGlobals() {
   Definitions Defined;
   llvm::StringMap<int32_t> Copies;
-  const auto Add = [&](const Global &Code, const Unit &Home, const std::string &Key) {
+  const auto Add = [&](const Global &Code, const Unit &Home,
+                       const std::string &Key) {
     const auto Number = static_cast<int32_t>(Globals.size());
-    if (const int32_t Earlier = Key.empty() ? Number : Copies.try_emplace(Key, Number).first->second; Earlier != Number)
+    if (const int32_t Earlier =
+            Key.empty() ? Number
+                        : Copies.try_emplace(Key, Number).first->second;
+        Earlier != Number)
       return Earlier;
-    Globals.push_back({&Code, &Home, Space::Unknown, Code.Initializer == None ? None : Home.Functions[Code.Initializer]});
+    Globals.push_back(
+        {&Code, &Home, Space::Unknown,
+         Code.Initializer == None ? None : Home.Functions[Code.Initializer]});
     return Number;
   };
   for (Unit &Home : Units)
     for (const Global &Code : Home.Code->Globals) {
-      const bool MayRepeat = Code.Link == Linkage::Inline || (Code.Link == Linkage::External && Code.Where.File != 0);
-      Home.Globals.push_back(Code.IsDefined ? Add(Code, Home, MayRepeat ? copyKey(Home, Code.Symbol, Code.Where, 0) : "") : None);
+      const bool MayRepeat =
+          Code.Link == Linkage::Inline ||
+          (Code.Link == Linkage::External && Code.Where.File != 0);
+      Home.Globals.push_back(
+          Code.IsDefined
+              ? Add(Code, Home,
+                    MayRepeat ? copyKey(Home, Code.Symbol, Code.Where, 0) : "")
+              : None);
       if (Code.IsDefined && Code.Link != Linkage::Internal)
         Defined[Code.Symbol].push_back({&Home, Home.Globals.back()});
     }
@@ -138,20 +168,29 @@ void Program::linkGlobals() {
       if (Number == None && Code.Link != Linkage::Internal)
         Number = resolve(Defined, Code.Symbol, Home);
       if (Number == None)
-        Number = Add(Code, Home, Code.Link == Linkage::Internal ? "" : Code.Symbol);
+        Number =
+            Add(Code, Home, Code.Link == Linkage::Internal ? "" : Code.Symbol);
     }
 }
 
 void Program::declare(const llvm::StringMap<Space> &Declarations) {
   for (LinkedFunction &Each : Functions) {
-    Each.Declared = declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
+    Each.Declared =
+        declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
     for (const Parameter &Given : Each.Code->Parameters)
-      Each.DeclaredParameters.push_back(Declarations.empty() ? Given.Annotated : declaredFor(Declarations, Each.Code->Name + "(" + Given.Name + ")", Given.Annotated));
+      Each.DeclaredParameters.push_back(
+          Declarations.empty()
+              ? Given.Annotated
+              : declaredFor(Declarations,
+                            Each.Code->Name + "(" + Given.Name + ")",
+                            Given.Annotated));
   }
   for (LinkedGlobal &Each : Globals)
-    Each.Declared = declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
+    Each.Declared =
+        declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
   for (LinkedField &Each : Fields)
-    Each.Declared = declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
+    Each.Declared =
+        declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
 }
 
 void Program::connect(FunctionId Caller) {
@@ -170,7 +209,8 @@ void Program::connect(FunctionId Caller) {
   for (const Instruction &Each : From.Code->Code) {
     Mention(Each.A);
     Mention(Each.B);
-    if (Each.Op == Opcode::GlobalAddress && Globals[Home.Globals[Each.Index]].Initializer != None)
+    if (Each.Op == Opcode::GlobalAddress &&
+        Globals[Home.Globals[Each.Index]].Initializer != None)
       From.Mentions.push_back(Globals[Home.Globals[Each.Index]].Initializer);
   }
   for (const Call &Each : From.Code->Calls) {
@@ -204,21 +244,27 @@ void Program::spread(bool LinkedFunction::*Property, bool ThroughMentions) {
   while (!Work.empty()) {
     const FunctionId Next = Work.back();
     Work.pop_back();
-    for (const FunctionId User : llvm::concat<FunctionId>(Functions[Next].Callers, Mentioners[Next]))
+    for (const FunctionId User :
+         llvm::concat<FunctionId>(Functions[Next].Callers, Mentioners[Next]))
       if (!std::exchange(Functions[User].*Property, true))
         Work.push_back(User);
   }
 }
 
-FunctionId Program::directCallee(const LinkedFunction &Caller, const Call &Site) {
-  return Site.Callee.Kind == OperandKind::Function && Site.VirtualKey.empty() ? Caller.Home->Functions[Site.Callee.Value] : None;
+FunctionId Program::directCallee(const LinkedFunction &Caller,
+                                 const Call &Site) {
+  return Site.Callee.Kind == OperandKind::Function && Site.VirtualKey.empty()
+             ? Caller.Home->Functions[Site.Callee.Value]
+             : None;
 }
 
-llvm::SmallVector<FunctionId, 1> Program::targets(const LinkedFunction &Caller, const Call &Site) const {
+llvm::SmallVector<FunctionId, 1> Program::targets(const LinkedFunction &Caller,
+                                                  const Call &Site) const {
   if (const FunctionId Callee = directCallee(Caller, Site); Callee != None)
     return {Callee};
   const auto Found = Overriders.find(Site.VirtualKey);
-  return Found == Overriders.end() ? llvm::SmallVector<FunctionId, 1>() : llvm::to_vector<1>(Found->second);
+  return Found == Overriders.end() ? llvm::SmallVector<FunctionId, 1>()
+                                   : llvm::to_vector<1>(Found->second);
 }
 
 std::vector<FunctionId> Program::topDown() const {
@@ -235,7 +281,9 @@ std::vector<FunctionId> Program::topDown() const {
       const LinkedFunction &Top = Functions[Path.back().first];
       const size_t Next = Path.back().second++;
       if (Next < Top.Callees.size() + Top.Mentions.size()) {
-        Enter(Next < Top.Callees.size() ? Top.Callees[Next] : Top.Mentions[Next - Top.Callees.size()]);
+        Enter(Next < Top.Callees.size()
+                  ? Top.Callees[Next]
+                  : Top.Mentions[Next - Top.Callees.size()]);
       } else {
         Order.push_back(Path.back().first);
         Path.pop_back();
@@ -246,7 +294,10 @@ std::vector<FunctionId> Program::topDown() const {
 }
 
 const LinkedFunction &Program::functionAt(Site Where) const {
-  return *std::prev(llvm::partition_point(Functions, [&](const LinkedFunction &Each) { return Each.First <= Where; }));
+  return *std::prev(
+      llvm::partition_point(Functions, [&](const LinkedFunction &Each) {
+        return Each.First <= Where;
+      }));
 }
 
 const Instruction &Program::instruction(Site Where) const {
@@ -256,9 +307,12 @@ const Instruction &Program::instruction(Site Where) const {
 
 const Call *Program::callAt(Site Where) const {
   const Instruction &Found = instruction(Where);
-  return Found.Op == Opcode::Call ? &functionAt(Where).Code->Calls[Found.Index] : nullptr;
+  return Found.Op == Opcode::Call ? &functionAt(Where).Code->Calls[Found.Index]
+                                  : nullptr;
 }
 
-report::Location Program::locate(Site Where) const { return functionAt(Where).Home->Code->locate(instruction(Where).Where); }
+report::Location Program::locate(Site Where) const {
+  return functionAt(Where).Home->Code->locate(instruction(Where).Where);
+}
 
 } // namespace cublas_lint::flow

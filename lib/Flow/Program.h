@@ -62,7 +62,8 @@ class Program {
 public:
   /// Declarations maps "function", "record::field", "global" and
   /// "function(parameter)" to the space that the user says they hold.
-  Program(std::vector<Unit> Inputs, const llvm::StringMap<Space> &Declarations, bool IsWhole);
+  Program(std::vector<Unit> Inputs, const llvm::StringMap<Space> &Declarations,
+          bool IsWhole);
   Program(const Program &) = delete;
 
   const LinkedFunction &functionAt(Site Where) const;
@@ -71,9 +72,11 @@ public:
   const Call *callAt(Site Where) const;
   report::Location locate(Site Where) const;
   /// None unless Site names its callee.
-  static FunctionId directCallee(const LinkedFunction &Caller, const Call &Site);
+  static FunctionId directCallee(const LinkedFunction &Caller,
+                                 const Call &Site);
   /// What a call may run, if that is known: one function, or the overriders.
-  llvm::SmallVector<FunctionId, 1> targets(const LinkedFunction &Caller, const Call &Site) const;
+  llvm::SmallVector<FunctionId, 1> targets(const LinkedFunction &Caller,
+                                           const Call &Site) const;
   /// Functions with a body, callers before their callees.
   std::vector<FunctionId> topDown() const;
 

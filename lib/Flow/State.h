@@ -1,5 +1,5 @@
-// One path's view of the program. A Region is the unchanging identity of a piece
-// of memory, a handle or a stream; an Object is its contents on one path.
+// One path's view of the program. A Region is the unchanging identity of a
+// piece of memory, a handle or a stream; an Object is its contents on one path.
 
 #ifndef CUBLAS_LINT_FLOW_STATE_H
 #define CUBLAS_LINT_FLOW_STATE_H
@@ -32,19 +32,26 @@ struct Value {
   Polynomial Number;
   Site Cause = 0; ///< Of its Origin, or of the call that set an attribute.
 
-  static Value integer(Polynomial Number) { return {.Kind = ValueKind::Integer, .Number = Number}; }
+  static Value integer(Polynomial Number) {
+    return {.Kind = ValueKind::Integer, .Number = Number};
+  }
   static Value pointer(RegionId Region, api::DataType Element = api::Untyped) {
     return {.Kind = ValueKind::Pointer, .Element = Element, .Region = Region};
   }
   bool isInteger() const { return Kind == ValueKind::Integer; }
   bool isPointer() const { return Kind == ValueKind::Pointer; }
   bool isUndefined() const { return Kind == ValueKind::Undefined; }
-  bool isZero() const { return (isInteger() || Kind == ValueKind::Real) && Number.is(0); }
+  bool isZero() const {
+    return (isInteger() || Kind == ValueKind::Real) && Number.is(0);
+  }
   std::optional<int64_t> constant() const {
-    return isInteger() && Number.isConstant() ? std::optional(Number.Constant) : std::nullopt;
+    return isInteger() && Number.isConstant() ? std::optional(Number.Constant)
+                                              : std::nullopt;
   }
   bool operator==(const Value &Other) const {
-    return Kind == Other.Kind && Region == Other.Region && Number == Other.Number && From == Other.From && Element == Other.Element;
+    return Kind == Other.Kind && Region == Other.Region &&
+           Number == Other.Number && From == Other.From &&
+           Element == Other.Element;
   }
 };
 
@@ -109,7 +116,7 @@ struct Object {
   llvm::SmallVector<Spread, 0> Spreads;
   Space Where = Space::Unknown;
   bool HasEscaped = false; ///< Unknown code may hold a pointer to it.
-  bool IsMany = false;     ///< It stands for those made by every turn of a loop.
+  bool IsMany = false; ///< It stands for those made by every turn of a loop.
   Site Freed = 0;
   /// The call that uploaded this host memory, or that set a handle's workspace.
   Site Remembered = 0;
@@ -125,7 +132,8 @@ struct State {
   Streams Work;
   /// Changed globals and escaped objects: what an unknown call can reach.
   llvm::SmallVector<RegionId, 0> Exposed;
-  llvm::SmallVector<RegionId, 2> Handles; ///< Live ones, and foreign ones that were set.
+  llvm::SmallVector<RegionId, 2>
+      Handles; ///< Live ones, and foreign ones that were set.
   /// Number the unknown calls that could change globals: those that other files
   /// can name, and the rest. 0 while they have their initial values.
   uint32_t PublicEpoch = 0, PrivateEpoch = 0;

@@ -9,13 +9,15 @@ constexpr size_t MaxPending = 32;
 bool ByteRange::certainlyOverlaps(const ByteRange &Other) const {
   if (Region != Other.Region || Start.Terms != Other.Start.Terms)
     return false;
-  const std::optional<int64_t> Gap = fold(Opcode::Sub, Other.Start.Constant, Start.Constant);
+  const std::optional<int64_t> Gap =
+      fold(Opcode::Sub, Other.Start.Constant, Start.Constant);
   return Gap && *Gap < Bytes && *Gap > -Other.Bytes;
 }
 
 static bool follows(const PendingWrite &Write, Queue Stream) {
   return llvm::any_of(Write.Followers, [&](Queue Earlier) {
-    return Earlier == Stream || (Earlier.Id == 0 && Stream.IsBlocking) || (Stream.Id == 0 && Earlier.IsBlocking);
+    return Earlier == Stream || (Earlier.Id == 0 && Stream.IsBlocking) ||
+           (Stream.Id == 0 && Earlier.IsBlocking);
   });
 }
 
@@ -36,7 +38,10 @@ void Streams::write(std::optional<Queue> Stream, PendingWrite Next) {
   enqueue(Stream);
   if (!Stream)
     return;
-  llvm::erase_if(Pending, [&](const PendingWrite &Each) { return Each.Written.certainlyOverlaps(Next.Written) && follows(Each, *Stream); });
+  llvm::erase_if(Pending, [&](const PendingWrite &Each) {
+    return Each.Written.certainlyOverlaps(Next.Written) &&
+           follows(Each, *Stream);
+  });
   if (Pending.size() == MaxPending)
     Pending.erase(Pending.begin());
   Next.Followers = {*Stream};
@@ -60,18 +65,25 @@ void Streams::wait(std::optional<Queue> Stream, std::optional<Queue> Event) {
 }
 
 void Streams::synchronize(std::optional<Queue> With) {
-  llvm::erase_if(Pending, [&](const PendingWrite &Each) { return !With || follows(Each, *With); });
+  llvm::erase_if(Pending, [&](const PendingWrite &Each) {
+    return !With || follows(Each, *With);
+  });
 }
 
 void Streams::forget(RegionId Region) {
-  llvm::erase_if(Pending, [&](const PendingWrite &Each) { return Each.Written.Region == Region; });
+  llvm::erase_if(Pending, [&](const PendingWrite &Each) {
+    return Each.Written.Region == Region;
+  });
 }
 
 void Streams::intersect(const Streams &Other) {
-  llvm::erase_if(Pending, [&](const PendingWrite &Each) { return !llvm::is_contained(Other.Pending, Each); });
+  llvm::erase_if(Pending, [&](const PendingWrite &Each) {
+    return !llvm::is_contained(Other.Pending, Each);
+  });
 }
 
-const PendingWrite *Streams::race(const ByteRange &Read, std::optional<Queue> Reader) const {
+const PendingWrite *Streams::race(const ByteRange &Read,
+                                  std::optional<Queue> Reader) const {
   const PendingWrite *Found = nullptr;
   for (const PendingWrite &Each : Pending) {
     if (!Each.Written.certainlyOverlaps(Read))

@@ -54,7 +54,8 @@ public:
 
   /// A write to Read that work now queued on Reader may overtake. The host
   /// reads when there is no Reader.
-  const PendingWrite *race(const ByteRange &Read, std::optional<Queue> Reader) const;
+  const PendingWrite *race(const ByteRange &Read,
+                           std::optional<Queue> Reader) const;
   bool operator==(const Streams &) const = default;
 
 private:

@@ -1,0 +1,122 @@
+#include "Checks/Wording.h"
+
+namespace cublas_lint::checks {
+
+/// " (1 + 15*16)": the first run, the steps to the last, and those of a batch.
+static std::string arithmetic(CublasCall &Call, const Access &Operand) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const api::Operand &Shape = *Operand.Shape;
+  const std::optional<Polynomial> Rows = Call.number(Shape.Rows);
+  if (!Rows || Operand.IsTable)
+    return "";
+  const auto Factor = [&](Polynomial Number) {
+    const std::string Text = print(Call, Number);
+    return llvm::StringRef(Text).contains(' ') ? "(" + Text + ")" : Text;
+  };
+  Polynomial Sum = *Rows;
+  std::string Text = print(Call, *Rows);
+  for (const auto &[Count, Step] :
+       {std::pair(Shape.Columns, Shape.Leading),
+        std::pair(Operand.Entry ? nullptr : Shape.BatchCount,
+                  Shape.BatchStride)}) {
+    const std::optional<Polynomial> Times = Call.number(Count);
+    const std::optional<Polynomial> Length = Call.number(Step);
+    if (!Times || !Length || Times->is(1))
+      continue;
+    Sum = Math.add(Sum, Math.mul(Math.sub(*Times, {1}), *Length));
+    Text +=
+        formatv(" + {0}*{1}", Factor(Math.sub(*Times, {1})), Factor(*Length));
+  }
+  const bool IsPlainRun = Sum == Call.number(Shape.Columns) || Sum == *Rows;
+  return Sum == Operand.Elements && !IsPlainRun ? " (" + Text + ")" : "";
+}
+
+static std::string unitName(const Access &Operand) {
+  if (Operand.ElementSize == 1 && api::typeName(Operand.Type) != "int8_t")
+    return "bytes";
+  if (Operand.Type == api::Address)
+    return "pointers";
+  const std::string_view Name = api::typeName(Operand.Type);
+  return Name == "float" || Name == "double" || Name == "int"
+             ? std::string(Name) + "s"
+             : "elements";
+}
+
+/// A heuristic may ask for as much as the preference allowed.
+static void checkHeuristicWorkspace(CublasCall &Call, Access &Operand,
+                                    Polynomial Held, Suspicions &Found) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const int64_t Most = Call.At.Now.Path.range(Math, *Operand.Elements).High;
+  if (!Held.isConstant() || Most <= Held.Constant ||
+      Math.info(flow::Algebra::asSymbol(*Operand.Elements)).A !=
+          Polynomial{Most})
+    return;
+  flow::Suspicion &Made = reportOn(
+      Call, Operand, "buffer-overrun",
+      formatv("{0} may write {1} bytes of '{2}', which holds {3}",
+              routineName(Call), Most, Operand.Shape->Name, Held.Constant),
+      Found);
+  note(Made, Call.At.Heap.Code, Call.evaluate(*Operand.Shape->Extent).Cause,
+       formatv("the size is that of an algorithm chosen here, with a limit of "
+               "{0} bytes",
+               Most));
+  noteOrigin(Made, Call.At, Operand.Pointer);
+}
+
+static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const std::optional<Polynomial> Size =
+      Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region).Bytes;
+  const std::optional<Polynomial> Touched = Call.bytes(Operand);
+  if (!Size || !Touched || *Operand.ElementSize <= 0)
+    return;
+  const Polynomial Offset = Operand.Pointer.Number;
+  const std::string Name = Operand.Entry
+                               ? argumentName(Call, Operand)
+                               : formatv("'{0}'", Operand.Shape->Name).str();
+  if (Offset.isConstant() && Offset.Constant < 0)
+    return noteOrigin(
+        reportOn(
+            Call, Operand, "buffer-overrun",
+            formatv("{0} {1} {2}, which starts {3} bytes before its allocation",
+                    routineName(Call), verb(Operand), Name, -Offset.Constant),
+            Found),
+        Call.At, Operand.Pointer);
+  Polynomial Held = Math.sub(*Size, Offset);
+  if (Math.info(flow::Algebra::asSymbol(*Operand.Elements)).Kind ==
+      flow::SymbolKind::Workspace)
+    return checkHeuristicWorkspace(Call, Operand, Held, Found);
+  const flow::Excess Proof = flow::exceeds(
+      Math, Call.Assumed, Math.add(Offset, *Touched), *Size, Call.At.Counters);
+  if (Proof.Exceeds != Truth::Yes)
+    return;
+  Held = Math.substitute(Held, [&](flow::Symbol Each) {
+    return llvm::is_contained(Call.At.Counters, Each) &&
+                   Proof.Example.contains(Each)
+               ? std::optional(Polynomial{Proof.Example.lookup(Each)})
+               : std::nullopt;
+  });
+  if (Held.isConstant() && Held.Constant < 0)
+    Held = {};
+  const std::optional<Polynomial> Elements =
+      Math.divideExactly(Held, *Operand.ElementSize);
+  flow::Suspicion &Made = reportOn(
+      Call, Operand, "buffer-overrun",
+      formatv("{0} {1} {2} {3} of {4}{5}, which holds {6}{7}",
+              routineName(Call), verb(Operand), print(Call, *Operand.Elements),
+              unitName(Operand), Name, arithmetic(Call, Operand),
+              print(Call, Elements.value_or(Held)), Elements ? "" : " bytes"),
+      Found);
+  Made.Finding.Message +=
+      (Offset.is(0) ? "" : " from there on") + example(Math, Proof, Made);
+  noteOrigin(Made, Call.At, Operand.Pointer);
+}
+
+void checkBufferOverrun(CublasCall &Call, const Settings &, Suspicions &Found) {
+  for (Access &Each : Call.Accesses)
+    if (!Call.HasBadSize && !Each.IsReported && Each.Pointer.isPointer() &&
+        Each.Used == Truth::Yes)
+      checkOperand(Call, Each, Found);
+}
+
+} // namespace cublas_lint::checks

@@ -1,0 +1,103 @@
+#include "Api/Evaluate.h"
+#include "Checks/Wording.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace cublas_lint::checks {
+
+static std::string quoted(int64_t Character) {
+  return Character > 0 && llvm::isPrint(static_cast<char>(Character))
+             ? formatv("'{0}'", static_cast<char>(Character)).str()
+             : std::to_string(Character);
+}
+
+static void offerFix(flow::Suspicion &On, const flow::Argument &Passed,
+                     std::string Replacement) {
+  if (Passed.IsEditable)
+    On.Finding.Fixes.push_back({On.Finding.Where,
+                                static_cast<unsigned>(Passed.Text.size()),
+                                std::move(Replacement)});
+}
+
+static bool
+isListed(const api::Enumeration *Values,
+         llvm::function_ref<bool(const api::Enumerator &)> Matches) {
+  return Values && llvm::any_of(Values->Values, Matches);
+}
+
+static void checkLetter(CublasCall &Call, int Index, Suspicions &Found) {
+  const api::Parameter &Wanted = Call.Routine.Parameters[Index];
+  const flow::Argument &Passed = Call.Written.Arguments[Index];
+  const std::optional<int64_t> Given = Call.Arguments[Index].constant();
+  const auto Meant =
+      llvm::find_if(Wanted.Values->Values, [&](const api::Enumerator &Each) {
+        return Each.Value == Given && Each.Letter;
+      });
+  if (Meant == Wanted.Values->Values.end())
+    return;
+  flow::Suspicion &Made =
+      reportOn(Call, Index, "char-argument",
+               formatv("{0} is {1}, but the legacy {2} takes a letter for "
+                       "'{3}', such as {4}",
+                       argumentName(Call, Index),
+                       Call.Arguments[Index].From == flow::Origin::LibraryEnum
+                           ? "an enumerator"
+                           : "a number",
+                       routineName(Call), Wanted.Name, quoted(Meant->Letter)),
+               Found);
+  if (Passed.Text == Meant->Name)
+    offerFix(Made, Passed, quoted(Meant->Letter));
+  Call.HasBadSize = true;
+}
+
+static void checkNumber(CublasCall &Call, int Index, Value Given,
+                        llvm::StringRef Name, const api::Enumeration *Values,
+                        Suspicions &Found) {
+  const flow::Argument &Passed = Call.Written.Arguments[Index];
+  const std::optional<int64_t> Code = Given.constant();
+  const bool IsCharacter =
+      Code ? Given.From == flow::Origin::Character && *Code >= ' '
+           : Passed.IsCharacter &&
+                 isListed(Values, [](const api::Enumerator &Each) {
+                   return Each.Letter != 0;
+                 });
+  if (!IsCharacter || isListed(Values, [&](const api::Enumerator &Each) {
+        return Each.Value == Code;
+      }))
+    return;
+  const std::string Is =
+      !Code ? "a char"
+      : Passed.Text == quoted(*Code)
+          ? formatv("a character (code {0})", *Code).str()
+          : formatv("the character {0} (code {1})", quoted(*Code), *Code).str();
+  flow::Suspicion &Made = reportOn(
+      Call, Index, "char-argument",
+      formatv("{0} is {1}, but {2} takes {3} for '{4}'",
+              argumentName(Call, Index), Is, routineName(Call),
+              Values ? formatv("a {0}", Values->Name).str() : "a number", Name),
+      Found);
+  const bool IsLiteral = Code && Passed.Text == quoted(*Code);
+  if (const api::Number Meant =
+          IsLiteral && Values ? api::letterValue(*Values, *Code) : std::nullopt)
+    offerFix(Made, Passed, enumeratorName(Values, *Meant));
+  if (Code && !IsLiteral)
+    note(Made, Call.At.Heap.Code, Given.Cause, "the character is written here");
+  Call.HasBadSize = true;
+}
+
+void checkCharArgument(CublasCall &Call, const Settings &, Suspicions &Found) {
+  using enum api::Role;
+  for (const auto [Index, Wanted] : llvm::enumerate(Call.Routine.Parameters))
+    if (Wanted.Kind == Letter)
+      checkLetter(Call, static_cast<int>(Index), Found);
+    else if (llvm::is_contained(
+                 {Enum, Size, LeadingDimension, Increment, Stride, ElementSize},
+                 Wanted.Kind))
+      checkNumber(Call, static_cast<int>(Index), Call.Arguments[Index],
+                  Wanted.Name, Wanted.Values, Found);
+  if (const std::optional<flow::AttributeAccess> Set = Call.attributeAccess())
+    checkNumber(Call, Set->Parameter, Set->Given, Set->Described->Name,
+                Set->Described->Values, Found);
+}
+
+} // namespace cublas_lint::checks

@@ -1,0 +1,119 @@
+#include "Checks/Tally.h"
+
+#include "Checks/Wording.h"
+
+#include <set>
+
+namespace cublas_lint::checks {
+using namespace flow;
+
+/// What the user could declare to decide Memory.
+static report::UnknownSource sourceOf(const Program &Code,
+                                      const Region &Memory) {
+  if (Memory.Owner == 0 ||
+      (Memory.Kind != RegionKind::Foreign && Memory.Kind != RegionKind::Choice))
+    return {};
+  const LinkedFunction &Owner = Code.functionAt(Memory.Owner);
+  if (Memory.Index != None)
+    return {"parameter", formatv("{0}({1})", Owner.Code->Name,
+                                 Owner.Code->Parameters[Memory.Index].Name)};
+  const Instruction &Source = Code.instruction(Memory.Owner);
+  if (const Call *Written = Code.callAt(Memory.Owner);
+      Written && Written->Callee.Kind == OperandKind::Function)
+    return {"function",
+            Owner.Home->Code->Functions[Written->Callee.Value].Name};
+  if (Source.Op != Opcode::Load)
+    return {};
+  if (Source.Index != None)
+    return {"field", Owner.Home->Code->Fields[Source.Index].Name};
+  const Instruction &Before = *(&Source - (Memory.Owner != Owner.First));
+  return Before.Op == Opcode::GlobalAddress
+             ? report::UnknownSource{"global",
+                                     Owner.Home->Code->Globals[Before.Index]
+                                         .Name}
+             : report::UnknownSource();
+}
+
+void Tally::count(CublasCall &Call, const Settings &Options) {
+  const Program &Code = Call.At.Heap.Code;
+  const Site Where = Call.At.site();
+  Seen.insert(Where);
+  for (const Access &Each : Call.Accesses) {
+    if (Each.Entry || Each.Shape->Kind == api::OperandKind::Setting ||
+        Each.Pointer.isZero() || Each.Pointer.isUndefined())
+      continue;
+    const auto Chain = suppliers(Call.At, Each.Pointer);
+    const Site Supplied = Chain.empty() ? Where : Chain.back().Where;
+    if (!Code.functionAt(Where).Home->IsLinted &&
+        !Code.functionAt(Supplied).Home->IsLinted)
+      continue;
+    const bool IsValidAnywhere =
+        Each.Actual == Space::Shared ||
+        (Options.PageableMemoryAccess && Each.Actual == Space::Host);
+    const bool IsRight =
+        IsValidAnywhere ||
+        (Each.Wanted &&
+         (Each.Actual != Space::Unknown || Each.Wanted == api::Space::Either) &&
+         !Each.isOnWrongSide());
+    const Verdict Now = IsRight                     ? Verdict::Right
+                        : isProvedWrong(Call, Each) ? Verdict::Wrong
+                                                    : Verdict::Undecided;
+    Entry &Known = Arguments[{Where, Each.Shape, Supplied}];
+    Known.Worst = std::max(Known.Worst, Now);
+    if (Now == Verdict::Undecided && Known.Source.Name.empty() &&
+        Each.Pointer.isPointer() && Each.Actual == Space::Unknown)
+      Known.Source = sourceOf(Code, Call.At.Heap.region(Each.Pointer.Region));
+  }
+}
+
+report::Statistics
+Tally::total(const Program &Code,
+             llvm::ArrayRef<report::Finding> Findings) const {
+  report::Statistics Sum;
+  std::set<report::Location> Faulty;
+  for (const report::Finding &Each : Findings)
+    if (Each.About)
+      Faulty.insert(Each.About->Where);
+  std::map<std::pair<std::string, std::string>, unsigned> Sources;
+  for (const auto &[Key, Each] : Arguments) {
+    const bool IsWrong = Each.Worst == Verdict::Wrong &&
+                         Faulty.contains(Code.locate(std::get<0>(Key)));
+    ++(Each.Worst == Verdict::Right ? Sum.Right
+       : IsWrong                    ? Sum.Wrong
+                                    : Sum.Undecided);
+    if (Each.Worst == Verdict::Undecided && !Each.Source.Name.empty())
+      ++Sources[{Each.Source.Kind, Each.Source.Name}];
+  }
+  for (const auto &[Source, Count] : Sources)
+    Sum.UnknownSources.push_back({Source.first, Source.second, Count});
+  llvm::sort(Sum.UnknownSources, [](const auto &A, const auto &B) {
+    return std::tie(B.Arguments, A.Name) < std::tie(A.Arguments, B.Name);
+  });
+
+  for (const LinkedFunction &Function : Code.Functions) {
+    if (!Function.Home->IsLinted || Function.Code->IsSystem)
+      continue;
+    Sum.Functions += Function.hasBody() || Function.Code->IsBroken;
+    Sum.Skipped += Function.Code->IsBroken;
+    for (const auto [Index, Each] : llvm::enumerate(Function.Code->Code)) {
+      const FunctionId Callee =
+          Each.Op == Opcode::Call
+              ? Program::directCallee(Function,
+                                      Function.Code->Calls[Each.Index])
+              : None;
+      const api::Routine *Routine =
+          Callee == None ? nullptr : Code.Functions[Callee].Routine;
+      const bool IsSeen = Seen.contains(Function.First + Index);
+      Sum.Calls += Routine || IsSeen;
+      if (Routine && !IsSeen)
+        Sum.Undecided +=
+            llvm::count_if(Routine->Operands, [](const api::Operand &Shape) {
+              return Shape.Kind != api::OperandKind::Setting &&
+                     Shape.Address->Kind == api::Op::Argument;
+            });
+    }
+  }
+  return Sum;
+}
+
+} // namespace cublas_lint::checks

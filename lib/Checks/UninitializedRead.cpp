@@ -1,0 +1,47 @@
+#include "Checks/Wording.h"
+
+namespace cublas_lint::checks {
+
+void checkUninitializedRead(CublasCall &Call, const Settings &,
+                            Suspicions &Found) {
+  for (Access &Each : Call.Accesses) {
+    const bool IsIgnored = Each.Writes == Truth::No &&
+                           Each.Shape->Kind == api::OperandKind::Data &&
+                           Call.scalesByZero();
+    if (Each.IsReported || Each.Used != Truth::Yes || IsIgnored ||
+        Call.HasBadSize)
+      continue;
+    if (Each.Pointer.isUndefined() || Each.Pointer.isZero()) {
+      reportOn(Call, Each, "uninitialized-read",
+               formatv("{0} {1}, but {2} {3} '{4}' through it",
+                       argumentName(Call, Each),
+                       Each.Pointer.isZero() ? "is a null pointer"
+                                             : "was never assigned",
+                       routineName(Call), verb(Each), Each.Shape->Name),
+               Found)
+          .NeedsEveryPath = true;
+      continue;
+    }
+    // Uploading a matrix that is about to be overwritten does no harm.
+    if (Each.Reads != Truth::Yes ||
+        (Call.Routine.IsTransfer && Each.Actual != Space::Device) ||
+        Call.scalesByZero() ||
+        !Call.At.Heap.isUnwritten(Call.At.Now, Each.Pointer, Call.bytes(Each)))
+      continue;
+    flow::Suspicion &Made = reportOn(
+        Call, Each, "uninitialized-read",
+        formatv("{0} was never written, but {1} reads '{2}'{3}",
+                argumentName(Call, Each), routineName(Call), Each.Shape->Name,
+                Each.Shape->Reads->Kind == api::Op::Constant
+                    ? ""
+                    : ", as its scalar is not zero"),
+        Found);
+    Made.NeedsEveryPath = true;
+    noteOrigin(Made, Call.At, Each.Pointer);
+    // One finding for each buffer: from here on it holds something.
+    Call.At.Heap.fill(Call.At.Now, Value::pointer(Each.Pointer.Region),
+                      std::nullopt, Call.At.Heap.opaque());
+  }
+}
+
+} // namespace cublas_lint::checks
