@@ -95,7 +95,7 @@ Expected<Ending> launch(ArrayRef<std::string> Command,
   SmallString<128> Folder;
   const scope_exit Cleanup([&] {
     if (!Folder.empty())
-      sys::fs::remove_directories(Folder);
+      consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
   });
   if (Shim.find_first_of(" :") != std::string::npos) {
     std::error_code Failure =

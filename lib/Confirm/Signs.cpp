@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <iterator>
+
 namespace cublas_lint::confirm {
 
 using namespace runtime::check;

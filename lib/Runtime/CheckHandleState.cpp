@@ -3,6 +3,7 @@
 #include "Runtime/Protocol.h"
 
 #include <cinttypes>
+#include <iterator>
 
 namespace cublas_lint::runtime {
 

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <iterator>
 
 namespace cublas_lint::runtime::deep {
 namespace {
@@ -101,8 +102,8 @@ static void launched(void *Kernel, uint64_t Stream, void **Arguments) {
   if (!isProgramsWork(Stream) || !Arguments)
     return;
   const Moment When = enqueue(Stream);
-  for (size_t Index = 0; size_t Size = kernelParameterSize(Kernel, Index);
-       ++Index)
+  size_t Size = 0;
+  for (size_t Index = 0; (Size = kernelParameterSize(Kernel, Index)); ++Index)
     for (size_t Offset = 0; Offset + 8 <= Size; Offset += 8) {
       int64_t Word = 0;
       memcpy(&Word, static_cast<char *>(Arguments[Index]) + Offset, 8);
@@ -217,11 +218,12 @@ constexpr Reaction Reactions[] = {
 } // namespace
 
 static const Reaction *findReaction(std::string_view Name) {
-  Name = {Name.data(), std::min(Name.find('_'), Name.size())};
+  Name.remove_suffix(Name.size() - std::min(Name.find('_'), Name.size()));
   return std::ranges::find_if(Reactions, [&](const Reaction &Each) {
-    return Each.Name.ends_with('*')
-               ? Name.starts_with({Each.Name.data(), Each.Name.size() - 1})
-               : Name == Each.Name;
+    std::string_view Start = Each.Name;
+    Start.remove_suffix(1);
+    return Each.Name.ends_with('*') ? Name.starts_with(Start)
+                                    : Name == Each.Name;
   });
 }
 

@@ -1,5 +1,7 @@
 #include "Runtime/Deep/History.h"
 
+#include <iterator>
+
 namespace cublas_lint::runtime::deep {
 
 static constinit Write Writes[1024] = {};

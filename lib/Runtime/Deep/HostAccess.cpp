@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <cinttypes>
 #include <csignal>
+#include <iterator>
 #include <sys/mman.h>
 #include <ucontext.h>
 #include <unistd.h>

@@ -4,6 +4,7 @@
 #include "Runtime/Registry.h"
 
 #include <algorithm>
+#include <iterator>
 #include <pthread.h>
 
 namespace cublas_lint::runtime::deep {

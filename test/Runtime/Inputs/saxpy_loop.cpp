@@ -3,6 +3,7 @@
 #include "scenario.h"
 
 #include <chrono>
+#include <unistd.h>
 
 int main() {
   start();
@@ -18,6 +19,6 @@ int main() {
     }
     OK(cuCtxSynchronize());
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
-    printf("seconds %g\n", took.count() / calls);
+    printf("timed %d %g\n", getpid(), took.count() / calls);
   }
 }

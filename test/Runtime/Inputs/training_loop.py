@@ -1,5 +1,6 @@
 """`training_loop.py WIDTH BATCH` times PyTorch training steps for each line on stdin."""
 
+import os
 import sys
 import time
 
@@ -13,4 +14,4 @@ for _ in sys.stdin:
     for _ in range(STEPS):
         step()
     torch.cuda.synchronize()
-    print("seconds", (time.perf_counter() - began) / STEPS, flush=True)
+    print("timed", os.getpid(), (time.perf_counter() - began) / STEPS, flush=True)

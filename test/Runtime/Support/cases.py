@@ -15,7 +15,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 LABEL = re.compile(r"// (?:expect: ([\w, -]+)|or-here)")
-# A program that is repaired must raise no alarm in either mode.
 MODES = {"default": [], "deep": ["--deep"]}
 
 
@@ -30,17 +29,26 @@ def labels(case: Path) -> tuple[set[int], set[str]]:
 
 def build(case: Path, program: Path, *flags: str) -> bool:
     libraries = ["-lcublas", "-lcublasLt", "-lcurand", "-lcuda"]
-    command = ["nvcc", "-g", "-w", "-arch=native", *flags, case, "-o", program]
+    command = [
+        "nvcc",
+        "-g",
+        "-w",
+        "-arch=native",
+        *flags,
+        str(case),
+        "-o",
+        str(program),
+    ]
     return not subprocess.run([*command, *libraries], check=False).returncode
 
 
 def confirm(tool: str, program: Path, flags: list[str]) -> dict:
-    command = ["timeout", "60", tool, "--format=json", *flags, "--", program]
+    command = ["timeout", "60", tool, "--format=json", *flags, "--", str(program)]
     return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
 
 
 def sanitizer_objects(program: Path) -> bool:
-    command = ["timeout", "60", "compute-sanitizer", program]
+    command = ["timeout", "60", "compute-sanitizer", str(program)]
     output = subprocess.run(command, capture_output=True, check=False).stdout
     return bool(re.search(rb"ERROR SUMMARY: [1-9]", output))
 
@@ -51,7 +59,8 @@ def judge(
     """Returns the tallies that the case adds to, and the reports behind them."""
     lines, checks = labels(case)
     faulty, fixed = folder / f"{case.stem}.faulty", folder / f"{case.stem}.fixed"
-    tallies, reports = ["correct programs"], {}
+    tallies = ["correct programs"]
+    reports: dict[str, dict] = {}
     if not build(case, fixed, "-DFIXED"):
         return ["repaired program does not build"], reports
     for mode, flags in MODES.items():

@@ -1,7 +1,7 @@
 """Times workloads on a GPU with and without the shim, and under compute-sanitizer.
 
 All processes of a workload stay alive and take turns, so that each sees the same
-clocks and load. Two processes of one kind differ by more than the shim costs, so
+clocks and load. Two processes of one kind differ by some per cent, so
 there are several of each, and the figure is the median of their medians.
 """
 
@@ -11,67 +11,67 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 INPUTS = Path(__file__).resolve().parent.parent / "Inputs"
 
 
-def take_turn(process: subprocess.Popen) -> float:
-    process.stdin.write("go\n")
-    process.stdin.flush()
-    for line in process.stdout:
-        if line.startswith("seconds "):
-            return float(line.split()[1])
-    sys.exit(f"{process.args} ended early")
+class Worker:
+    """A process that prints its id and a time for each line that it reads."""
+
+    def __init__(self, kind: str, command: list[str], turns: int) -> None:
+        self.kind, self.command, self.turns = kind, command, turns
+        self.times: list[float] = []
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+
+    def take_turn(self) -> tuple[str, float]:
+        assert self.process.stdin and self.process.stdout
+        print("go", file=self.process.stdin, flush=True)
+        for line in self.process.stdout:
+            if line.startswith("timed "):
+                _, pid, seconds = line.split()
+                return pid, float(seconds)
+        sys.exit(f"{self.command} ended early")
+
+    def warm_up(self) -> None:
+        pid, _ = self.take_turn()
+        # Cores differ too, so all take their turns on the same two.
+        cores = sorted(os.sched_getaffinity(0))[-2:]
+        for task in Path("/proc", pid, "task").iterdir():
+            os.sched_setaffinity(int(task.name), cores)
+
+    def finish(self) -> None:
+        output, _ = self.process.communicate()
+        if self.process.returncode:
+            sys.exit(f"{self.command} failed, or was reported: {output}")
 
 
-def measure(
-    command: list[str], confirm: str, copies: int, rounds: int
-) -> dict[str, float]:
-    kinds = {
-        "plain": ([], copies, rounds),
-        "shim": ([confirm, "--"], copies, rounds),
-        "--deep": ([confirm, "--deep", "--"], 1, 3),
-        "compute-sanitizer": (["compute-sanitizer"], 1, 1),
-    }
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    running = [
-        (kind, subprocess.Popen([*prefix, *command], **pipes), turns, [])
-        for copy in range(copies)
-        for kind, (prefix, count, turns) in kinds.items()
-        if copy < count
+def measure(command: list[str], options: argparse.Namespace) -> dict[str, float]:
+    shim = [options.confirm, "--", *command]
+    workers = [
+        Worker(kind, words, options.rounds)
+        for _ in range(options.copies)
+        for kind, words in (("plain", command), ("shim", shim))
     ]
-    for _, process, _, _ in running:
-        take_turn(process)
-    # Cores differ too, so all take their turns on the same two.
-    cores = sorted(os.sched_getaffinity(0))[-2:]
-    for _, process, _, _ in running:
-        pin(process.pid, cores)
-    for turn in range(rounds):
-        for _, process, turns, times in running:
-            if turn < turns:
-                times.append(take_turn(process))
-    medians: dict[str, list[float]] = {kind: [] for kind in kinds}
-    for kind, process, _, times in running:
-        medians[kind].append(statistics.median(times))
-        process.stdin.close()
-    if any([process.wait() for _, process, _, _ in running]):
-        sys.exit(f"{command} failed, or was reported")
+    workers.append(Worker("--deep", [shim[0], "--deep", *shim[1:]], 3))
+    workers.append(Worker("compute-sanitizer", ["compute-sanitizer", *command], 1))
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(Worker.warm_up, workers))
+    for turn in range(options.rounds):
+        for worker in workers:
+            if turn < worker.turns:
+                worker.times.append(worker.take_turn()[1])
+    medians: dict[str, list[float]] = {}
+    for worker in workers:
+        medians.setdefault(worker.kind, []).append(statistics.median(worker.times))
     for kind, each in medians.items():
         print(f"  {kind}: {', '.join(f'{time * 1e6:.2f}' for time in each)} us")
+    with ThreadPoolExecutor(len(workers)) as pool:
+        list(pool.map(Worker.finish, workers))
     return {kind: statistics.median(each) for kind, each in medians.items()}
-
-
-def pin(pid: int, cores: list[int]) -> None:
-    for task in Path(f"/proc/{pid}/task").iterdir():
-        os.sched_setaffinity(int(task.name), cores)
-    for status in Path("/proc").glob("[0-9]*/status"):
-        try:
-            is_child = f"\nPPid:\t{pid}\n" in status.read_text()
-        except OSError:
-            continue
-        if is_child:
-            pin(int(status.parent.name), cores)
 
 
 def main() -> None:
@@ -83,7 +83,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         saxpy = f"{folder}/saxpy"
-        source = INPUTS / "saxpy_loop.cpp"
+        source = str(INPUTS / "saxpy_loop.cpp")
         build = ["nvcc", "-O2", "-w", source, "-o", saxpy, "-lcublas", "-lcuda"]
         subprocess.run(build, check=True)
         training = [sys.executable, str(INPUTS / "training_loop.py")]
@@ -95,7 +95,7 @@ def main() -> None:
         for name, command in workloads.items():
             if options.only not in name:
                 continue
-            times = measure(command, options.confirm, options.copies, options.rounds)
+            times = measure(command, options)
             plain = times.pop("plain")
             ratios = (f"{kind} {time / plain:.3f}x" for kind, time in times.items())
             print(f"{name}: {plain * 1e6:.2f} us; {', '.join(ratios)}", flush=True)
