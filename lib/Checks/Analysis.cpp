@@ -83,7 +83,7 @@ std::vector<report::Finding> select(const flow::Program &Code,
     if (Each.IsLinted)
       Linted.insert_range(Each.Code->Files);
   std::set<std::tuple<report::Location, std::string, std::string>> Places;
-  std::set<std::pair<Site, std::string>> Causes;
+
   std::vector<report::Finding> Kept;
   for (flow::Suspicion &Each : Found) {
     report::Finding &Next = Each.Finding;
@@ -102,8 +102,7 @@ std::vector<report::Finding> select(const flow::Program &Code,
     if (Places
             .insert(
                 {Next.Where, Next.Check, IsAtCall ? Next.About->Operand : ""})
-            .second &&
-        (Each.Cause == 0 || Causes.insert({Each.Cause, Next.Check}).second))
+            .second)
       Kept.push_back(std::move(Next));
   }
   llvm::sort(Kept);

@@ -82,6 +82,18 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
                     routineName(Call), verb(Operand), Name, -Offset.Constant),
             Found),
         Call.At, Operand.Pointer);
+  if (const Polynomial Pitch =
+          Call.At.Heap.region(Operand.Pointer.Region).Pitch;
+      !Pitch.is(0) && Call.number(Operand.Shape->Leading) == Pitch &&
+      Operand.ElementSize > 1 && Call.constant(Operand.Shape->Columns) != 1)
+    return noteOrigin(
+        reportOn(Call, Operand, "buffer-overrun",
+                 formatv("{0} {1} past the end of {2}: it steps by the pitch "
+                         "in bytes, where it needs the pitch divided by {3}",
+                         routineName(Call), verb(Operand), Name,
+                         *Operand.ElementSize),
+                 Found),
+        Call.At, Operand.Pointer);
   Polynomial Held = Math.sub(*Size, Offset);
   if (Math.info(flow::Algebra::asSymbol(*Operand.Elements)).Kind ==
       flow::SymbolKind::Workspace)

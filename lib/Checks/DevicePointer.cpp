@@ -25,7 +25,7 @@ void checkHostDereference(const flow::Moment &At, const flow::MemoryUse &Use,
                        Use.IsWrite ? "writes" : "reads"),
                Found);
   Made.OnlyIfCublasUses = Use.Pointer.Region;
-  Made.Cause = Memory.Allocation;
+  Made.Cause = Use.Pointer.Region;
   noteOrigin(Made, At, Use.Pointer);
 }
 

@@ -32,7 +32,7 @@ void checkHandleLifetime(CublasCall &Call, const Settings &,
                 argumentName(Call, Index), routineName(Call),
                 Call.Routine.IsCleanup ? "destroys it again" : "uses it"),
         Found);
-    Made.Cause = Destroyed;
+    Made.Cause = Which;
     note(Made, Code, Call.At.Heap.region(Which).Allocation, "created here");
     note(Made, Code, Destroyed, "destroyed here");
     return;

@@ -29,23 +29,21 @@ void checkPitchIgnored(CublasCall &Call, const Settings &, Suspicions &Found) {
         Call.Assumed.holds(Math, Math.apply(flow::Opcode::Equal, Step,
                                             Memory.Pitch)) != Truth::Yes &&
         !MentionsPitch(Step);
-    const bool IsInBytes = *Leading == Memory.Pitch && *Each.ElementSize != 1;
-    if (!IsPacked && !IsInBytes)
+    if (!IsPacked)
       continue;
     const int Parameter = Each.Shape->LeadingParameter;
     const std::string Name =
         Parameter < 0
             ? "its leading dimension"
             : formatv("'{0}'", Call.Routine.Parameters[Parameter].Name).str();
-    flow::Suspicion &Made = reportOn(
-        Call, Each, "pitch-ignored",
-        formatv("{0} has padded rows, but {1} gets {2} for {3}; it must be the "
-                "pitch divided by {4}",
-                argumentName(Call, Each), routineName(Call),
-                IsInBytes ? "the pitch in bytes"
-                          : "their width (" + print(Call, *Leading) + ")",
-                Name, *Each.ElementSize),
-        Found);
+    flow::Suspicion &Made =
+        reportOn(Call, Each, "pitch-ignored",
+                 formatv("{0} has padded rows, but {1} gets their width ({2}) "
+                         "for {3}; it must be the "
+                         "pitch divided by {4}",
+                         argumentName(Call, Each), routineName(Call),
+                         print(Call, *Leading), Name, *Each.ElementSize),
+                 Found);
     noteOrigin(Made, Call.At, Each.Pointer);
   }
 }

@@ -23,7 +23,7 @@ void checkUninitializedRead(CublasCall &Call, const Settings &,
       continue;
     }
     // Uploading a matrix that is about to be overwritten does no harm.
-    if (Each.Reads != Truth::Yes ||
+    if (Each.Reads != Truth::Yes || Call.At.Heap.HasCapturedWork ||
         (Call.Routine.IsTransfer && Each.Actual != Space::Device) ||
         Call.scalesByZero() ||
         !Call.At.Heap.isUnwritten(Call.At.Now, Each.Pointer, Call.bytes(Each)))
@@ -32,9 +32,7 @@ void checkUninitializedRead(CublasCall &Call, const Settings &,
         Call, Each, "uninitialized-read",
         formatv("{0} was never written, but {1} reads '{2}'{3}",
                 argumentName(Call, Each), routineName(Call), Each.Shape->Name,
-                Each.Shape->Reads->Kind == api::Op::Constant
-                    ? ""
-                    : ", as its scalar is not zero"),
+                Each.Writes == Truth::No ? "" : " before it writes it"),
         Found);
     Made.NeedsEveryPath = true;
     noteOrigin(Made, Call.At, Each.Pointer);

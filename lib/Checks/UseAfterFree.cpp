@@ -9,9 +9,9 @@ static Site freedAt(CublasCall &Call, Value Pointer) {
 }
 
 static void explain(flow::Suspicion &Made, CublasCall &Call, Value Pointer) {
-  Made.Cause = freedAt(Call, Pointer);
+  Made.Cause = Pointer.Region;
   noteOrigin(Made, Call.At, Pointer);
-  note(Made, Call.At.Heap.Code, Made.Cause, "freed here");
+  note(Made, Call.At.Heap.Code, freedAt(Call, Pointer), "freed here");
 }
 
 void checkUseAfterFree(CublasCall &Call, const Settings &, Suspicions &Found) {

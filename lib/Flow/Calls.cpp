@@ -106,7 +106,12 @@ FunctionId Interpreter::calleeOf(Frame &In, State &S, const Call &Written) {
          Code.Units[Table.Region].Code->Classes[Table.Number.Constant])
       if (Each.Key == Written.VirtualKey)
         return Code.Units[Table.Region].Functions[Each.Function];
-  return None;
+  // What the program never overrides, such as exception::what, is a library's.
+  const FunctionId Named = In.Function->Home->Functions[Written.Callee.Value];
+  return Code.targets(*In.Function, Written).empty() &&
+                 !Code.Functions[Named].hasBody()
+             ? Named
+             : None;
 }
 
 static bool isHelper(const LinkedFunction &Callee) {
@@ -172,33 +177,32 @@ bool Interpreter::follow(Frame &In, const Instruction &Next,
   return true;
 }
 
+/// Asked again, `use_gpu()` probably gives the same answer and `next()`
+/// another, so a path that depends on the two being different is doubtful.
+Value Interpreter::answer(const Invocation &Made) {
+  std::vector<int64_t> Question{Made.Callee - Code.Functions.data()};
+  for (const Value &Given : Made.Arguments)
+    if (Given.isPointer() && Heap.region(Given.Region).Kind != RegionKind::Slot)
+      Question.push_back(Given.Region);
+  const bool IsNew = Questions.insert(std::move(Question)).second;
+  return Heap.unknown(Made.Next.Ty,
+                      IsNew ? SymbolKind::Unknown : SymbolKind::Blurred,
+                      Stack.back()->Current);
+}
+
 Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   const Function *Callee = Made.Callee ? Made.Callee->Code : nullptr;
   const bool IsSkipped = !Callee || Made.Callee->hasBody() || Callee->IsBroken;
   const bool IsSystem =
       !IsSkipped && Callee->IsSystem && !Made.Written.PassesCallback;
-  std::vector<int64_t> Question{Made.Callee - Code.Functions.data()};
-  bool IsQuestion =
-      Callee && !IsSkipped && (!Callee->IsSystem || !Made.Arguments.empty());
   for (const auto [Passed, Given] :
-       llvm::zip(Made.Written.Arguments, Made.Arguments)) {
-    const bool IsReadOnly = Passed.IsReadOnly || Passed.IsByValue;
-    IsQuestion &= !Given.isPointer() || IsReadOnly;
-    Question.insert(Question.end(),
-                    {Given.Region, Given.Number.Constant, Given.Number.Terms});
-    if (IsQuestion && Given.isPointer())
-      Memory::forEachValue(
-          Heap.object(S, Given.Region), [&](const Value &Held) {
-            Question.insert(Question.end(), {Held.Region, Held.Number.Constant,
-                                             Held.Number.Terms});
-          });
+       llvm::zip(Made.Written.Arguments, Made.Arguments))
     Heap.clobber(
         S, Given,
-        {.IsReadOnly = IsReadOnly,
+        {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue,
          .Keeps = !IsSystem,
          .Bytes = Passed.ObjectBytes,
          .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred});
-  }
   if (!IsSystem)
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
   if (!IsSystem || !isHostLibraryCall(Callee->Name))
@@ -209,27 +213,12 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   if (IsSystem && Result.Kind == TypeKind::Signed &&
       Result.Bytes == sizeof(int) && isToolkitCall(Callee->Name))
     return status();
-  const Value Fresh = Heap.unknown(
-      Result, IsSkipped ? SymbolKind::Blurred : SymbolKind::Unknown,
-      Stack.back()->Current);
-  if (!IsQuestion || Result.Kind == TypeKind::Real ||
-      (Result.isPointer() && Callee->Name != "getenv"))
-    return Fresh;
-  // Asked twice, `use_gpu()` gives one answer; a loop may wait for it to
-  // change.
-  Value &Answer = Answers.try_emplace(std::move(Question), Fresh).first->second;
-  const Polynomial Known =
-      Answer.isPointer() ? Heap.region(Answer.Region).Address : Answer.Number;
-  const bool IsAwaited =
-      !Loops.empty() &&
-      Loops.back()->Turn != 0 && (Math.mentions(Known, [&](Symbol Each) {
-        return Each >= Loops.back()->FirstSymbol;
-      }) || !Loops.back()->Gap);
-  if (IsAwaited && Loops.back()->Turn != Loops.back()->AskedOnTurn[&Answer]) {
-    Loops.back()->AskedOnTurn[&Answer] = Loops.back()->Turn;
-    Answer = Heap.unknown(Result, SymbolKind::Blurred, Stack.back()->Current);
-  }
-  return Answer;
+  // All paths get one answer, so that it does not keep them apart.
+  if (!SharedAnswer)
+    SharedAnswer = IsSkipped ? Heap.unknown(Result, SymbolKind::Blurred,
+                                            Stack.back()->Current)
+                             : answer(Made);
+  return *SharedAnswer;
 }
 
 Value Interpreter::callCublas(State &S, const Invocation &Made) {
@@ -337,6 +326,7 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
     if (!HasBody || !mayFollow(*Callee) || !follow(In, Next, *Callee, Group)) {
       if (HasBody)
         Covered.Skipped.set(Id);
+      SharedAnswer.reset();
       for (State &S : Group) {
         const Invocation Made = prepare(In, S, Next, Callee);
         if (Written.IsLaunch)

@@ -23,9 +23,10 @@ public:
         exploreFrom(Id, Entry::Primary);
     for (const FunctionId Id : Order) {
       const LinkedFunction &Each = Code.Functions[Id];
-      if (!Each.CallsCublas || Each.isMain())
+      if (Each.isMain() ||
+          !(Each.CallsCublas || (Each.Callers.empty() && Each.CallsIndirectly)))
         continue;
-      if (Covered.Skipped[Id] && !Covered.Entered[Id])
+      if (Covered.Skipped[Id] && !Covered.Entered[Id] && Each.CallsCublas)
         addGap(Each,
                "a call of it was past the budget, so it was analysed without "
                "that caller",

@@ -230,9 +230,12 @@ Suspicions Interpreter::run(FunctionId Root) {
   }
   Batch Thrown;
   invoke(Start, std::move(States), [&](State &) { return Arguments; }, Thrown);
+  std::set<std::pair<uint32_t, std::string>> Causes;
   llvm::erase_if(Findings, [&](const Suspicion &Each) {
-    return Each.OnlyIfCublasUses &&
-           !Heap.region(Each.OnlyIfCublasUses).IsUsedByCublas;
+    return (Each.OnlyIfCublasUses &&
+            !Heap.region(Each.OnlyIfCublasUses).IsUsedByCublas) ||
+           (Each.Cause &&
+            !Causes.emplace(Each.Cause, Each.Finding.Check).second);
   });
   return std::move(Findings);
 }

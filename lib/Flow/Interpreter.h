@@ -11,6 +11,8 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 
+#include <set>
+
 namespace cublas_lint::flow {
 
 /// A step is one instruction on one state.
@@ -62,15 +64,13 @@ private:
     Batch Repeating;
     Batch Postponed; ///< Left before the first turn, which is taken to happen.
     unsigned Turn = 0;
-    Symbol FirstSymbol = 0;
+
     Symbol Counter = 0; ///< Once it is widened.
     bool IsDecided = true, SelectsDevice = false;
     /// How far the two sides of its test were apart, if that is constant.
     std::optional<int64_t> Gap;
     std::optional<Polynomial> Trips;
     unsigned ChurningTurns = 0;
-    llvm::SmallDenseMap<const Value *, unsigned> AskedOnTurn =
-        llvm::SmallDenseMap<const Value *, unsigned>();
     size_t TestExits = 0; ///< States that left by its test, on the last turn.
   };
   struct Frame : Activation {
@@ -145,6 +145,7 @@ private:
               Batch &States);
   Invocation prepare(Frame &In, State &S, const Instruction &Next,
                      const LinkedFunction *Callee);
+  Value answer(const Invocation &Made);
   Value callUnknown(State &S, const Invocation &Made);
   Value callCublas(State &S, const Invocation &Made);
   void launch(Frame &In, State &S, const Invocation &Made);
@@ -173,8 +174,9 @@ private:
   std::vector<Symbol> Counters;
   llvm::DenseMap<const LinkedFunction *, unsigned> Running;
   llvm::DenseSet<int32_t> InitializedGlobals;
-  /// What unknown functions answered, by the function and its arguments.
-  std::map<std::vector<int64_t>, Value> Answers;
+  /// The unknown functions that were called, each with the memory it was given.
+  std::set<std::vector<int64_t>> Questions;
+  std::optional<Value> SharedAnswer; ///< Of the call that is being made.
 
   Suspicions Findings;
   std::vector<std::pair<const State *, Suspicion>> Suspected;

@@ -33,7 +33,12 @@ static llvm::StringMap<Model> buildModels() {
       "cuGraphicsResourceGetMappedPointer, cudaIpcOpenMemHandle, "
       "cuIpcOpenMemHandle, "
       "cudaExternalMemoryGetMappedBuffer, cuModuleGetGlobal",
-      {Allocates, Space::Device, 0});
+      {.Does = Allocates,
+       .Where = Space::Device,
+       .Pointer = 0,
+       .IsMapped = true});
+  Add("mmap, mmap64",
+      {.Does = Allocates, .Where = Space::Host, .Size = 1, .IsMapped = true});
   Add(intrinsic::Allocate, {.Does = Allocates, .Source = 1, .Size = 0});
   Add("cudaMallocPitch, cuMemAllocPitch",
       {AllocatesPitched, Space::Device, 0, 1, 2, 3});
@@ -110,6 +115,9 @@ static llvm::StringMap<Model> buildModels() {
   Add("cudaSetDevice, cudaDeviceReset, cuCtxSetCurrent, cuCtxPushCurrent, "
       "cuCtxCreate",
       {SelectsDevice});
+  Add("cudaStreamBeginCapture, cudaStreamBeginCaptureToGraph, "
+      "cuStreamBeginCapture",
+      {StartsCapture});
 
   Add("rand, random, atoi, atol, atoll, strtol, strtoll, strtoul, strtoull, "
       "std::stoi, std::stol, std::stoll, std::stoul, std::stoull",

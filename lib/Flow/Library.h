@@ -29,6 +29,7 @@ enum class Behaviour : uint8_t {
   Synchronizes, ///< With the stream or event Stream, or with everything.
   Polls,
   SelectsDevice,
+  StartsCapture,
   ReturnsInput,
   ScansInput,
   Inspects, ///< Only reads its arguments.
@@ -45,7 +46,8 @@ struct Model {
   int8_t Pointer = None, Source = None, Size = None, Count = None,
          Stream = None;
   bool Zeroes = false;
-  bool UsesGpu = false; ///< It is ordered with the GPU's work.
+  bool IsMapped = false; ///< The memory comes with contents.
+  bool UsesGpu = false;  ///< It is ordered with the GPU's work.
 };
 
 const Model *findModel(llvm::StringRef Name);

@@ -63,9 +63,9 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
     Bytes = Bytes && Argument.size(Does.Count)
                 ? std::optional(Math.mul(*Bytes, *Argument.size(Does.Count)))
                 : std::nullopt;
-  // Memory of unknown size was mapped from elsewhere, contents and all.
+
   const bool HasContents =
-      IsContainer || Does.Size == None || Does.Does == Behaviour::Reallocates;
+      IsContainer || Does.IsMapped || Does.Does == Behaviour::Reallocates;
   if (Does.Size == None)
     for (const Value &Each : Made.Arguments)
       Heap.clobber(S, Each, {.Keeps = false, .Leaves = SymbolKind::Unknown});
@@ -251,8 +251,12 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
       Each->SelectsDevice = true;
     return callUnknown(S, Made);
   case ReturnsInput:
-    callUnknown(S, Made);
-    return Heap.unknown(Result, SymbolKind::Input, 0);
+    if (!SharedAnswer)
+      SharedAnswer = Heap.unknown(Result, SymbolKind::Input, 0);
+    return callUnknown(S, Made);
+  case StartsCapture:
+    Heap.HasCapturedWork = true;
+    return callUnknown(S, Made);
   case ScansInput:
     for (const auto [Passed, Each] :
          llvm::zip(Made.Written.Arguments, Made.Arguments))
@@ -263,9 +267,12 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
                     .Leaves = SymbolKind::Input});
     return Heap.unknown(Result, SymbolKind::Unknown, 0);
   case Inspects:
-    return isToolkitCall(Made.Callee->Code->Name) && !Result.isPointer()
-               ? status()
-               : Heap.unknown(Result, SymbolKind::Unknown, 0);
+    if (!SharedAnswer)
+      SharedAnswer =
+          isToolkitCall(Made.Callee->Code->Name) && !Result.isPointer()
+              ? status()
+              : answer(Made);
+    return *SharedAnswer;
   default:
     manageMemory(S, Made);
     return status();

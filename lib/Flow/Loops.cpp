@@ -214,9 +214,7 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
 }
 
 void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
-  Loop Running{.Head = Head,
-               .End = In.Function->Code->Code[Head].Target,
-               .FirstSymbol = Math.nextSymbol()};
+  Loop Running{.Head = Head, .End = In.Function->Code->Code[Head].Target};
   const size_t Waiting = In.Pending.contains(Running.End + 1)
                              ? In.Pending[Running.End + 1].size()
                              : 0;

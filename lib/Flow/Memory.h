@@ -94,6 +94,8 @@ public:
   const Program &Code;
   const Facts &Known;
   Algebra Math;
+  /// Work may be recorded into a graph, to run later and in another order.
+  bool HasCapturedWork = false;
   /// Where the search began that gave each Index symbol.
   llvm::DenseMap<Symbol, Value> Searches;
 

@@ -36,8 +36,9 @@ struct Moment {
 /// A fault on one path. Whether it is reported depends on the other paths.
 struct Suspicion {
   report::Finding Finding;
-  /// Of the findings of one check with the same cause, the first is reported.
-  Site Cause = 0;
+  /// A site or a region. Of one check's findings from one root that have the
+  /// same cause, the first is reported.
+  uint32_t Cause = 0;
   /// Something is missing, and a path that lacks it may be impossible.
   bool NeedsEveryPath = false;
   RegionId OnlyIfCublasUses = 0;

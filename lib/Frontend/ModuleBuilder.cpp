@@ -130,12 +130,7 @@ int32_t ModuleBuilder::intrinsic(llvm::StringRef Name) {
 }
 
 static flow::Space locationOf(const VarDecl &Variable) {
-  if (Variable.hasAttr<HIPManagedAttr>())
-    return flow::Space::Shared;
-  // Clang marks constexpr variables __constant__ by itself.
-  const auto IsWritten = [](const Attr *A) { return A && !A->isImplicit(); };
-  if (!IsWritten(Variable.getAttr<CUDADeviceAttr>()) &&
-      !IsWritten(Variable.getAttr<CUDAConstantAttr>()))
+  if (!Variable.getASTContext().getLangOpts().CUDA)
     return flow::Space::Host;
   // Outside HIP, Clang ignores the attribute behind __managed__.
   const SourceManager &Sources = Variable.getASTContext().getSourceManager();
@@ -143,9 +138,14 @@ static flow::Space locationOf(const VarDecl &Variable) {
       Sources.getDecomposedExpansionLoc(Variable.getLocation());
   const llvm::StringRef Before =
       Sources.getBufferDataOrNone(File).value_or("").take_front(Offset);
-  return Before.substr(Before.find_last_of(";}") + 1).contains("__managed__")
-             ? flow::Space::Shared
-             : flow::Space::Symbol;
+  if (Before.substr(Before.find_last_of(";}") + 1).contains("__managed__"))
+    return flow::Space::Shared;
+  // Clang marks constexpr variables __constant__ by itself.
+  const auto IsWritten = [](const Attr *A) { return A && !A->isImplicit(); };
+  return IsWritten(Variable.getAttr<CUDADeviceAttr>()) ||
+                 IsWritten(Variable.getAttr<CUDAConstantAttr>())
+             ? flow::Space::Symbol
+             : flow::Space::Host;
 }
 
 int32_t ModuleBuilder::global(const VarDecl &Variable) {
