@@ -1,9 +1,6 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/Checks/CMakeLists.txt)
-  return()
-endif()
 # An object library, because only its registration refers to the module.
 add_library(LintTidy OBJECT FileAnalysis.cpp Module.cpp)
-target_link_libraries(LintTidy PUBLIC LintChecks LintFrontend UsesClang)
+target_link_libraries(LintTidy PUBLIC LintChecks LintFrontend LintReport)
 
 # clang-tidy's own symbols come from the program that loads the plugin.
 add_library(cublas-tidy MODULE)

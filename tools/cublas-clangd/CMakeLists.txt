@@ -1,6 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/Checks/CMakeLists.txt)
-  return()
-endif()
 if(NOT TARGET clangdMain)
   message(WARNING "This LLVM lacks clangd's libraries: no cublas-clangd")
   return()
