@@ -15,9 +15,6 @@ set_property(
            CUBLAS_LINT_CUDA_INCLUDE_DIR="${CUDA_INCLUDE_DIR}"
            CUBLAS_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/Checks/CMakeLists.txt)
-  return()
-endif()
 add_library(
   LintDriver STATIC
   BodyEnd.cpp

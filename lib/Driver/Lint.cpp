@@ -137,7 +137,9 @@ private:
       return false;
     append_range(Result.All.Findings, Part->Findings);
     append_range(Result.All.Gaps, Part->Gaps);
-    add(Part->Stats, Result.All.Stats);
+    // The same whether or not a program without cuBLAS was left out.
+    if (Part->Stats.Calls > 0 || !Part->Gaps.empty())
+      add(Part->Stats, Result.All.Stats);
     return true;
   }
 

@@ -4,6 +4,7 @@
 #include "Driver/Paths.h"
 #include "Driver/RecordingFileSystem.h"
 #include "Flow/Serialize.h"
+#include "Frontend/BodyPolicy.h"
 #include "Frontend/Frontend.h"
 
 #include "clang/AST/ASTContext.h"
@@ -114,6 +115,16 @@ bool skipBody(const Decl &Function, Preprocessor &Source) {
   return true;
 }
 
+/// Clang has just queued Function, to instantiate it at the end of the file.
+void cancelIfUnneeded(const FunctionDecl &Function,
+                      CompilerInstance &Compiler) {
+  auto &Queue = Compiler.getSema().PendingInstantiations;
+  if (Compiler.getFrontendOpts().SkipFunctionBodies && !Queue.empty() &&
+      Queue.back().first == &Function &&
+      !frontend::needsInstantiation(Function))
+    Queue.pop_back();
+}
+
 /// One run of Clang, which sees the disk through Seen.
 class Session : public ASTFrontendAction {
 public:
@@ -176,10 +187,13 @@ public:
                      PrecompiledPath, /*isysroot=*/"", std::move(Buffer),
                      Compiler.getCodeGenOpts(), /*Extensions=*/{},
                      /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false),
-        TopLevel(TopLevel) {}
+        Compiler(Compiler), TopLevel(TopLevel) {}
 
   bool shouldSkipFunctionBody(Decl *Function) override {
     return skipBody(*Function, getPreprocessor());
+  }
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
+    cancelIfUnneeded(*Function, Compiler);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
@@ -193,6 +207,7 @@ public:
   }
 
 private:
+  CompilerInstance &Compiler;
   std::vector<uint64_t> &TopLevel;
 };
 
@@ -225,6 +240,10 @@ private:
     explicit Consumer(Lowering &Owner) : Owner(Owner) {}
     bool shouldSkipFunctionBody(Decl *Function) override {
       return skipBody(*Function, Owner.getCompilerInstance().getPreprocessor());
+    }
+    void
+    HandleCXXImplicitFunctionInstantiation(FunctionDecl *Function) override {
+      cancelIfUnneeded(*Function, Owner.getCompilerInstance());
     }
     void HandleTranslationUnit(ASTContext &Context) override {
       Owner.lower(Context);

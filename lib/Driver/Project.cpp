@@ -127,6 +127,13 @@ private:
     return std::nullopt;
   }
 
+  /// For a file that cannot be lexed.
+  bool mayHoldCublas(StringRef File) {
+    ErrorOr<StringRef> Text = Disk.contents(File);
+    return !Text || Text->contains("cublas") ||
+           Text->contains(StringLiteral::withInnerNUL("c\0u\0b\0l\0a\0s"));
+  }
+
   Expected<const Database *> open(StringRef Place) {
     Expected<Database> Read = Database::read(Place);
     if (!Read)
@@ -220,7 +227,8 @@ private:
     const std::string &File = New.Compile.File;
     if (Use != Role::Context)
       if (std::optional<std::string> Why = whyNotSource(File)) {
-        Result.Gaps.push_back({{File}, "", *Why});
+        if (mayHoldCublas(File))
+          Result.Gaps.push_back({{File}, "", *Why});
         return Error::success();
       }
     Expected<const Configuration &> Config = Configs.of(File);

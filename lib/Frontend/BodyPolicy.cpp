@@ -5,6 +5,7 @@
 #include "Frontend/Types.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -99,6 +100,49 @@ bool isFollowed(const FunctionDecl &Function) {
                ? isThinTemplate(Function)
                : false;
   return !isDeviceOnly(Function) || fileSearchesForIndex(Function);
+}
+
+static bool involvesProgram(const DeclContext *Scope);
+
+static bool involvesProgram(const TemplateArgument &Argument) {
+  switch (Argument.getKind()) {
+  case TemplateArgument::Integral:
+    return false;
+  case TemplateArgument::Pack:
+    return llvm::any_of(
+        Argument.pack_elements(),
+        [](const TemplateArgument &Each) { return involvesProgram(Each); });
+  case TemplateArgument::Type: {
+    const Type *Inner = Argument.getAsType().getNonReferenceType().getTypePtr();
+    while (Inner != Inner->getPointeeOrArrayElementType())
+      Inner = Inner->getPointeeOrArrayElementType();
+    const TagDecl *Tag = Inner->getAsTagDecl();
+    return Tag ? involvesProgram(Tag) : !Inner->isBuiltinType();
+  }
+  default:
+    return true;
+  }
+}
+
+/// Whether it is the program's own, or instantiated with something that is.
+static bool involvesProgram(const DeclContext *Scope) {
+  for (; !Scope->isFileContext() && !isa<LinkageSpecDecl>(Scope);
+       Scope = Scope->getParent()) {
+    const TemplateArgumentList *Arguments = nullptr;
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+      Arguments = Function->getTemplateSpecializationArgs();
+    else if (const auto *Class =
+                 dyn_cast<ClassTemplateSpecializationDecl>(Scope))
+      Arguments = &Class->getTemplateArgs();
+    if (!isLibrary(*cast<Decl>(Scope)) ||
+        (Arguments && involvesProgram(TemplateArgument(Arguments->asArray()))))
+      return true;
+  }
+  return false;
+}
+
+bool needsInstantiation(const FunctionDecl &Function) {
+  return isFollowed(Function) || involvesProgram(&Function);
 }
 
 } // namespace cublas_lint::frontend

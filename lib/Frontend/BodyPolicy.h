@@ -16,6 +16,10 @@ bool isFollowed(const clang::FunctionDecl &Function);
 /// The name, without its folder, of the file that declares D.
 llvm::StringRef headerName(const clang::Decl &D);
 
+/// False for an instance of a library's template that is not followed, and that
+/// cannot make the compiler instantiate any of the program's own code.
+bool needsInstantiation(const clang::FunctionDecl &Function);
+
 } // namespace cublas_lint::frontend
 
 #endif // CUBLAS_LINT_FRONTEND_BODYPOLICY_H

@@ -1,6 +1,3 @@
-if(NOT TARGET LintDriver)
-  return()
-endif()
 add_executable(cublas-lint Main.cpp)
 target_link_libraries(cublas-lint PRIVATE LintDriver)
 target_compile_definitions(cublas-lint
