@@ -103,7 +103,8 @@ void checkWorkspace(Call &Now) {
   }
   Handle->IsWorkspaceUsed = true;
   const int64_t Workspace = Handle->get(HandleWorkspace).value_or(0);
-  if (findAllocation(Workspace).Kind != MemoryKind::Foreign ||
+  if (!Now.From.rechecksWorkspace() ||
+      findAllocation(Workspace).Kind != MemoryKind::Foreign ||
       mayBeCapturing(Now.stream().value_or(0)))
     return;
   // cuBLAS does not say which calls use the workspace.

@@ -28,8 +28,7 @@ bool checkOverlap(Call &Now, const Disjoint &Pair, int64_t Output,
   return false;
 }
 
-[[gnu::noinline]] static void checkBatchesApart(Call &Now, const Operand &Each,
-                                                int64_t Address) {
+static void checkBatchesApart(Call &Now, const Operand &Each, int64_t Address) {
   if (Now.value(Each.Writes) != 1 || Now.value(Each.BatchCount) <= 1)
     return;
   const std::optional<Footprint> All = Now.footprint(Each, Address);
@@ -56,8 +55,10 @@ void checkOverlaps(Call &Now) {
         !Operands[Pair.Other].IsTable)
       checkOverlap(Now, Pair, Output->Address, Other->Address);
   }
-  if (!Now.From.HasStrides)
-    return;
+}
+
+void checkBatches(Call &Now) {
+  const std::span<const Operand> Operands = Now.Routine.Operands;
   for (size_t Index = 0; Index < Operands.size(); ++Index)
     if (const Placement *Each = Now.placement(Index);
         Each && Operands[Index].BatchStride)

@@ -62,7 +62,7 @@ static void reportViolation(Call &Now, const Constraint &Rule) {
 }
 
 /// The attribute that \p Access sets or gets, if the table has it.
-static const Attribute *attributeOf(Call &Now, const Effect &Access) {
+static const Attribute *accessedAttribute(Call &Now, const Effect &Access) {
   if (Access.Kind != EffectKind::SetFrom && Access.Kind != EffectKind::GetInto)
     return nullptr;
   return findAttribute(Now.Routine.Parameters[Access.Object].Object,
@@ -70,7 +70,7 @@ static const Attribute *attributeOf(Call &Now, const Effect &Access) {
 }
 
 static bool checkAttributeSize(Call &Now, const Effect &Access) {
-  const Attribute *Named = attributeOf(Now, Access);
+  const Attribute *Named = accessedAttribute(Now, Access);
   const int64_t Size = Now.value(Access.Value).value_or(0);
   // Getting 0 bytes asks for the size.
   if (!Named || Named->Size == 0 || Size == Named->Size ||
@@ -117,7 +117,7 @@ bool explainFailure(Call &Now) {
         reportUnlisted(Now, Each.Name, Each.Values, Now.Arguments[Index]))
       return true;
   return std::ranges::any_of(Now.Routine.Effects, [&](const Effect &Each) {
-    const Attribute *Named = attributeOf(Now, Each);
+    const Attribute *Named = accessedAttribute(Now, Each);
     int64_t Value = 0;
     return Named && Each.Kind == EffectKind::SetFrom &&
            readHostInteger(Now.Arguments[Each.Pointer], Named->Size, Value) &&

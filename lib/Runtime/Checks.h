@@ -28,6 +28,8 @@ void checkOperands(Call &Now);
 bool checkEntry(Call &Now, const api::Operand &Table, int64_t Index,
                 int64_t Address, Allocation &Around);
 
+/// The batches of a strided output lie apart.
+void checkBatches(Call &Now);
 void checkOverlaps(Call &Now);
 /// For operands at these addresses, both inside their allocations.
 bool checkOverlap(Call &Now, const api::Disjoint &Pair, int64_t Output,

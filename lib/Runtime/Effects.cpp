@@ -39,7 +39,7 @@ static void set(Call &Now, const Effect &Change, Object &Changed) {
   if (Changed.Kind == ObjectKind::Handle && Id == HandleWorkspace) {
     if (Change.Value->Kind != Op::Constant) {
       // A workspace of no bytes only turns the default one off.
-      const bool IsReal = Now.placement(0) != nullptr;
+      const bool IsReal = Now.value(Now.Routine.Operands.front().Used) == 1;
       Changed.WorkspaceSet = IsReal ? &Now.From : nullptr;
       Changed.WorkspaceDiscarded = nullptr;
       Changed.IsWorkspaceUsed = false;

@@ -22,6 +22,7 @@ bool isInsideCublas() { return IsInside; }
   do {
     Now.HasSizes = checkValues(Now);
     checkOperands(Now);
+    checkBatches(Now);
     FirstEntry += checkTables(Now, FirstEntry);
   } while (!Now.IsFaulty && ++Now.Group < Groups);
   Now.Group = 0;
@@ -32,11 +33,15 @@ void Interception::check() {
   if (Now.IsFaulty)
     return;
   enterHandle(Now);
+  if (Now.From.DemandsNothing)
+    return;
   if (uint64_t Key = 0; !followPlan(Now, Key)) {
     checkInFull(Now);
     if (!Now.IsFaulty)
       makePlan(Now, Key);
   }
+  if (!Now.Routine.IsCompute && !Now.Routine.IsTransfer)
+    return;
   checkOverlaps(Now);
   checkWorkspace(Now);
   if (deep::isOn() && !Now.IsFaulty)

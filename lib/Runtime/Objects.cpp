@@ -10,18 +10,43 @@ static constinit Registry<Object> Objects;
 
 Registry<Object> &allObjects() { return Objects; }
 
+/// Quicker than the table's own search.
+static const api::Attribute *attributeOf(ObjectKind Kind, int64_t Id) {
+  constexpr size_t Kinds = size_t(ObjectKind::OtherDescriptor) + 1;
+  static constinit Relaxed<const api::Attribute *> Found[Kinds]
+                                                        [Object::MaxAttributes];
+  if (Id < 0 || Id >= Object::MaxAttributes)
+    return nullptr;
+  Relaxed<const api::Attribute *> &Slot = Found[size_t(Kind)][Id];
+  if (!Slot)
+    Slot = api::findAttribute(Kind, Id);
+  return Slot;
+}
+
+std::optional<int64_t> Object::get(int64_t Id) const {
+  if (Id < 0 || Id >= MaxAttributes || Lost >> Id & 1)
+    return std::nullopt;
+  if (Changed >> Id & 1)
+    return std::atomic_ref(Values[Id]).load(std::memory_order_relaxed);
+  const api::Attribute *Named = attributeOf(Kind, Id);
+  return Named && Named->Default ? std::optional(Named->Default->Value)
+                                 : std::nullopt;
+}
+
 void Object::set(int64_t Id, std::optional<int64_t> Value) {
-  if (Id < 0 || Id >= MaxAttributes)
+  const std::optional<int64_t> Old = get(Id);
+  if (Id < 0 || Id >= MaxAttributes || Old == Value)
     return;
   auto Term = [Id](std::optional<int64_t> Each) {
     return Each ? mix(mix(mix(0, Id + 1), *Each), 0) : 0;
   };
-  if (get(Id) == Value)
-    return;
-  Fingerprint = Fingerprint ^ Term(get(Id)) ^ Term(Value);
-  Values[Id] = Value.value_or(0);
+  // The defaults are alike in all objects of a kind, and cancel out.
+  Fingerprint = Fingerprint ^ Term(Old) ^ Term(Value);
+  std::atomic_ref(Values[Id])
+      .store(Value.value_or(0), std::memory_order_relaxed);
   const uint64_t Bit = uint64_t(1) << Id;
-  Known = Value ? Known | Bit : Known & ~Bit;
+  Changed = Changed | Bit;
+  Lost = Value ? Lost & ~Bit : Lost | Bit;
 }
 
 [[gnu::noinline]] static uint64_t digest(uint64_t Address, int64_t Bytes) {
@@ -33,7 +58,8 @@ void Object::set(int64_t Id, std::optional<int64_t> Value) {
 }
 
 void refreshDigest(Object &Changed, uint64_t Address) {
-  Changed.Digest = digest(Address, Changed.OwnBytes);
+  if (Changed.OwnBytes)
+    Changed.Digest = digest(Address, Changed.OwnBytes);
 }
 
 Object *findObject(uint64_t Address) {
@@ -54,14 +80,6 @@ Object *createObject(uint64_t Address, ObjectKind Kind, const Site &Creator,
   New->Created = &Creator;
   New->OwnBytes = OwnBytes;
   New->Fingerprint = mix(0, uint64_t(Kind));
-  // The defaults are alike in all objects of a kind, and need no fingerprint.
-  uint64_t Known = 0;
-  for (const api::Attribute &Each : api::attributes())
-    if (Each.Object == Kind && Each.Default) {
-      New->Values[Each.Id] = Each.Default->Value;
-      Known |= uint64_t(1) << Each.Id;
-    }
-  New->Known = Known;
   refreshDigest(*New, Address);
   return New;
 }

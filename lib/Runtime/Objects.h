@@ -10,19 +10,17 @@
 namespace cublas_lint::runtime {
 
 /// The handle or descriptor that is, or last was, at one address.
-struct Object {
+class Object {
+public:
   static constexpr int64_t MaxAttributes = 48;
 
-  std::optional<int64_t> get(int64_t Id) const {
-    if (Id < 0 || Id >= MaxAttributes || !(Known >> Id & 1))
-      return std::nullopt;
-    return Values[Id];
-  }
+  std::optional<int64_t> get(int64_t Id) const;
   void set(int64_t Id, std::optional<int64_t> Value);
 
   Relaxed<api::ObjectKind> Kind;
   Relaxed<const Site *> Created, Destroyed;
-  Relaxed<uint64_t> Known;
+  /// Sets of attributes: those that were set, and those whose value is lost.
+  Relaxed<uint64_t> Changed, Lost;
   /// Equal for objects of one kind whose attributes are equal.
   Relaxed<uint64_t> Fingerprint;
   /// The thread that is in a call with this handle, plus 1 if that call changes
@@ -46,7 +44,9 @@ struct Object {
   /// How often a thread's setting was replaced before that thread used it.
   Relaxed<unsigned> LostSettings;
 
-  Relaxed<int64_t> Values[MaxAttributes];
+private:
+  /// Not cleared, since descriptors are created for each call.
+  mutable int64_t Values[MaxAttributes];
 };
 
 /// Null if nothing is known of \p Address.

@@ -13,7 +13,7 @@ namespace {
 
 struct Demand {
   uint8_t Operand;
-  bool IsOnHost, IsSurelyUsed;
+  bool IsOnHost, IsSurelyUsed, IsWorkspace;
   int8_t Parameter; ///< Or NoParameter, for the pointer in a descriptor.
   int32_t AlignmentMask;
   int64_t Pointer;
@@ -64,6 +64,8 @@ static bool isMet(Call &Now, const Demand &Each, Allocation &Around) {
                               : Now.Arguments[Each.Parameter];
   if (Each.IsOnHost)
     return isKnownReadable(Address) && !Now.isBelowCaller(Address);
+  if (Each.IsWorkspace && !Now.From.rechecksWorkspace())
+    return true;
   if (!Around.contains(Address))
     Around = deep::isOn() ? findAllocation(Address) : findBounds(Address);
   const Placement Found{Address, Address + Each.Bytes.Begin,
@@ -109,6 +111,7 @@ static bool addDemand(Call &Now, size_t Index, Plan &New) {
       uint8_t(Index),
       IsOnHost,
       Used.has_value(),
+      Each.Kind == OperandKind::Workspace,
       int8_t(Each.Address->Kind == Op::Argument ? Each.Parameter : NoParameter),
       int32_t(Alignment - 1),
       *Address,

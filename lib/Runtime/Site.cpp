@@ -30,8 +30,13 @@ static constinit Registry<Site> Sites;
               : 0;
       Bit <<= 1;
     }
-    New.HasStrides =
-        std::ranges::any_of(Routine.Operands, &api::Operand::BatchStride);
+    // A workspace counts by its address, so that a new one is always checked.
+    for (const api::Operand &Each : Routine.Operands)
+      if (Each.Kind == api::OperandKind::Workspace)
+        New.Pointers &= ~(uint32_t(1) << Each.Parameter);
+    New.DemandsNothing =
+        Routine.Operands.empty() && Routine.Constraints.empty() &&
+        std::ranges::none_of(Routine.Parameters, &api::Parameter::Values);
   });
 }
 

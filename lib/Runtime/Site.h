@@ -18,8 +18,11 @@ struct Site {
   bool IsInternal; ///< cuBLAS is calling itself.
   /// Sets of parameters, which save the hot path from reading their table.
   uint32_t Objects, Pointers;
-  bool HasStrides;
+  bool DemandsNothing; ///< Except that its objects are alive.
   Relaxed<uint64_t> Calls;
+
+  /// A freed workspace stays freed, so a busy site need not always ask.
+  bool rechecksWorkspace() const { return Calls <= 64 || Calls % 17 == 0; }
 };
 
 /// Null once there are too many to remember.

@@ -34,4 +34,15 @@ int main() {
     OK(cublasSetPointerMode(h, cublasPointerMode_t(isLast)));
     cublasSscal(h, 16, &one, a, 1); // fault: pointer-mode: 'alpha'
   }
+
+  // A busy site checks a new workspace at once, and an old one now and then.
+  h = newHandle();
+  char *scratch = device<char>(4096), *small = device<char>(256);
+  for (int turn = 0; turn < 101; ++turn)
+    cublasSetWorkspace(h, turn == 100 ? small : scratch, 4096); // fault: buffer-overrun: 'workspace'
+  for (int turn = 0; turn < 120; ++turn) {
+    if (turn == 100)
+      OK(cuMemFree((CUdeviceptr)scratch));
+    cublasSgemv(h, N, 1, 1, &one, a, 1, a, 1, &zero, c, 1); // fault: use-after-free: workspace
+  }
 }

@@ -77,7 +77,7 @@ def judge(
         return Path(finding["file"]).name == case.name and finding["line"] in lines
 
     for mode, flags in MODES.items():
-        log = f"{faulty}.log"
+        log = f"{faulty}.{mode}.log"
         report = confirm(options.confirm, faulty, [*flags, "--save-log", log])
         reports[mode] = report
         seen = {each["check"] for each in report["faults"] if is_at_fault(each)}
@@ -119,7 +119,7 @@ def main() -> None:
     parser.add_argument("--confirm", default="build/bin/cublas-confirm")
     parser.add_argument("--findings", type=Path, metavar="FOLDER")
     parser.add_argument(
-        "--details", type=Path, metavar="FILE", help="keep every report"
+        "--keep", type=Path, metavar="FOLDER", help="for logs and reports"
     )
     parser.add_argument("--no-sanitizer", dest="sanitizer", action="store_false")
     options = parser.parse_args()
@@ -128,11 +128,12 @@ def main() -> None:
         for each in options.cases.rglob("*")
         if each.suffix in {".c", ".cpp", ".cu"}
     )
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(16) as pool:
-        results = list(pool.map(lambda case: judge(case, options, Path(folder)), cases))
-    if options.details:
-        details = {case.name: result for case, result in zip(cases, results)}
-        options.details.write_text(json.dumps(details))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(16) as pool:
+        folder = options.keep or Path(scratch)
+        folder.mkdir(exist_ok=True)
+        results = list(pool.map(lambda case: judge(case, options, folder), cases))
+        reports = {case.name: result for case, result in zip(cases, results)}
+        (folder / "reports.json").write_text(json.dumps(reports))
     totals = Counter(tally for tallies, _ in results for tally in tallies)
     for tally, count in sorted(totals.items()):
         print(f"{count:4} {tally}")

@@ -89,8 +89,8 @@ def main() -> None:
         training = [sys.executable, str(INPUTS / "training_loop.py")]
         workloads = {
             "saxpy of 16 floats": [saxpy],
-            "PyTorch step, width 512, batch 32": [*training, "512", "32"],
-            "PyTorch step, width 64, batch 1": [*training, "64", "1"],
+            "PyTorch step, width 1024": [*training, "1024", "32"],
+            "PyTorch step, width 512": [*training, "512", "32"],
         }
         for name, command in workloads.items():
             if options.only not in name:
