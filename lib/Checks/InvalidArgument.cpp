@@ -23,6 +23,16 @@ static const api::Enumeration *valuesOf(CublasCall &Call,
   return Described ? Described->Values : nullptr;
 }
 
+/// Such a path comes from a test of the size, and has no matrix to lay out.
+static bool isEmptyProblem(CublasCall &Call) {
+  for (const auto [Wanted, Given] :
+       llvm::zip(Call.Routine.Parameters, Call.Arguments))
+    if (Wanted.Kind == api::Role::Size && Given.isInteger() &&
+        Call.Assumed.range(Call.At.Heap.Math, Given.Number).High <= 0)
+      return true;
+  return false;
+}
+
 void checkConstraints(CublasCall &Call, api::Fault Kind, llvm::StringRef Check,
                       Suspicions &Found) {
   flow::Algebra &Math = Call.At.Heap.Math;
@@ -35,6 +45,12 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, llvm::StringRef Check,
       continue;
     const std::optional<Polynomial> Subject = Call.number(Rule.Subject);
     const std::optional<Polynomial> Minimum = Call.number(Rule.Minimum);
+    if (Minimum && !Minimum->is(0) && Subject &&
+        Call.Assumed.range(Math, *Subject).High <= 0 &&
+        Call.constant(Rule.Subject).value_or(0) == 0 &&
+        Call.Routine.Parameters[Rule.Parameter].Kind != api::Role::Size &&
+        isEmptyProblem(Call))
+      continue;
     flow::Excess Proof{!Holds};
     if (Holds == Truth::Maybe && Subject && Minimum)
       Proof = flow::exceeds(Math, Call.Assumed, *Minimum, *Subject,

@@ -244,6 +244,14 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
       });
     applyWrites(Call);
   }
+  const auto IsData = [](const auto &Each) {
+    return Each.Kind == api::OperandKind::Data;
+  };
+  if (S.HasSkippedLoop && llvm::any_of(Routine.Operands, IsData) &&
+      (Suspected.empty() || Suspected.back().first != &S))
+    Abstentions += llvm::none_of(Call.Accesses, [&](const Access &Each) {
+      return IsData(*Each.Shape) && Each.Used == Truth::Yes;
+    });
   const bool Creates = Call.hasEffect(api::EffectKind::Create);
   const Value Replaced =
       Creates && Made.Arguments[0].isPointer() &&

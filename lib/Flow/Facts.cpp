@@ -60,6 +60,8 @@ private:
   llvm::DenseSet<std::pair<NodeId, NodeId>> Edges;
   NodeId Nothing = node(), Unknown = node(Anything);
   std::vector<NodeId> Fields, Globals, Registers, Slots;
+  /// The nodes of all values of the variables that this block has assigned.
+  llvm::DenseMap<int32_t, NodeId> Assigned;
   const LinkedFunction *Current = nullptr;
   bool SetsPointerMode = false, RegistersHostMemory = false;
 };
@@ -240,13 +242,19 @@ NodeId Graph::instruction(const Instruction &Next, Site Where) {
   const Unit &Home = *Current->Home;
   const NodeId A = operand(Next.A);
   switch (Next.Op) {
+  case Opcode::Label:
+    for (const auto &[Register, Variable] : std::exchange(Assigned, {}))
+      Registers[Register] = Variable;
+    return Unknown;
   case Opcode::Declare:
     return Next.Ty.isPointer() ? node() : Unknown;
   case Opcode::Move:
+    // Up to the next label, a variable holds only what it was last given.
     if (static_cast<size_t>(Next.Dest) >= Registers.size())
       return Unknown;
-    flow(A, Registers[Next.Dest]);
-    return Registers[Next.Dest];
+    flow(A,
+         Assigned.try_emplace(Next.Dest, Registers[Next.Dest]).first->second);
+    return A;
   case Opcode::Mark:
   case Opcode::Convert:
   case Opcode::Offset:
@@ -332,6 +340,7 @@ Graph::Graph(const Program &Code) : Code(Code) {
   for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
     Current = &Each;
     Registers.clear();
+    Assigned.clear();
     Slots.clear();
     for (size_t Index = 0; Index != Each.Code->Parameters.size(); ++Index)
       Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer()
@@ -343,11 +352,16 @@ Graph::Graph(const Program &Code) : Code(Code) {
                           : node(bit(Space::Host) | UntrackedBit));
     for (const auto [Index, Next] : llvm::enumerate(Each.Code->Code)) {
       const NodeId Result = instruction(Next, Each.First + Index);
+      if (Next.Ty.isPointer() && Next.Op == Opcode::Move &&
+          Assigned.contains(Next.Dest))
+        Results.emplace_back(Each.First + Index, Assigned.at(Next.Dest));
       if (Next.Dest == None)
         continue;
       Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1),
                        Unknown);
       Registers[Next.Dest] = Result;
+      if (Next.Op != Opcode::Move)
+        Assigned.erase(Next.Dest);
       if (Next.Ty.isPointer() &&
           (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
         Results.emplace_back(Each.First + Index, Result);

@@ -23,7 +23,8 @@ class Facts {
 public:
   explicit Facts(const Program &Code);
 
-  /// Of the pointer that a load or a call gives.
+  /// Of the pointer that a load or a call gives, or the variable that a move
+  /// sets.
   Fact ofResult(Site Where) const { return Results.lookup(Where); }
   Fact ofParameter(const LinkedFunction &Function, size_t Index) const {
     return Parameters.lookup({Function.First, Index});

@@ -13,7 +13,7 @@ void Interpreter::suspect(
   Suspicions Found;
   Check(moment(S), Found);
   for (Suspicion &Each : Found) {
-    Each.NeedsEveryPath |= S.IsDoubtful;
+    Each.NeedsEveryPath |= S.IsDoubtful || S.HasSkippedLoop;
     Suspected.emplace_back(&S, std::move(Each));
   }
 }
@@ -27,10 +27,14 @@ void Interpreter::judge(size_t Paths) {
     for (const auto &[Other, Same] : Suspected)
       if (Identity(Same.Finding) == Identity(Each.Finding))
         Faulty.insert(Other);
-    if (!Each.NeedsEveryPath || (Faulty.size() == Paths && !IsPartialBatch))
+    const bool IsOnLikelyPath =
+        llvm::any_of(Faulty, [](const State *S) { return !S->HasSkippedLoop; });
+    if (!Each.NeedsEveryPath || (Faulty.size() + Abstentions >= Paths &&
+                                 IsOnLikelyPath && !IsPartialBatch))
       Findings.push_back(Each);
   }
   Suspected.clear();
+  Abstentions = 0;
 }
 
 void Interpreter::send(Frame &In, int32_t Target, State S) {
@@ -74,11 +78,9 @@ void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
       const int32_t Target = Holds ? Next.Target : Next.Index;
       if (!Taking.Path.assume(Math, Test, Holds))
         return;
-      if (Tested && Tested->Turn == 0 && Target == Tested->End + 1 &&
-          !MayBeSkipped)
-        Tested->Postponed.push_back(std::move(Taking));
-      else
-        send(In, Target, std::move(Taking));
+      Taking.HasSkippedLoop |= Tested && Tested->Turn == 0 &&
+                               Target == Tested->End + 1 && !MayBeSkipped;
+      send(In, Target, std::move(Taking));
       if (Tested && Target == Tested->End + 1)
         ++Tested->TestExits;
     };

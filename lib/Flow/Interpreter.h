@@ -62,7 +62,6 @@ private:
   struct Loop {
     int32_t Head = None, End = None;
     Batch Repeating;
-    Batch Postponed; ///< Left before the first turn, which is taken to happen.
     unsigned Turn = 0;
 
     Symbol Counter = 0; ///< Once it is widened.
@@ -125,6 +124,8 @@ private:
   bool keepsUnrolling(const Frame &In, const Loop &Running,
                       std::optional<int64_t> PreviousGap, uint64_t Spent) const;
   void widen(Frame &In, Loop &Running, State Head);
+  void approximate(Frame &In, Loop &Running, Batch States);
+
   void noteTest(Frame &In, State &S, Polynomial Test, const Instruction &Next);
   void eliminateCounter(State &S, const State &Before, Symbol Counter,
                         Polynomial With);
@@ -180,6 +181,7 @@ private:
 
   Suspicions Findings;
   std::vector<std::pair<const State *, Suspicion>> Suspected;
+  size_t Abstentions = 0; ///< Paths on which the call has nothing to compute.
   /// Other paths reach the same code in runs of their own.
   bool IsPartialBatch = false;
   bool IsOnDevice = false, IsInHelper = false, IsAborted = false;

@@ -13,6 +13,7 @@ constexpr unsigned MaxUncountedTurns = 8;
 constexpr uint64_t MaxPlainSteps = 1500;
 constexpr uint64_t MaxStepsWithCalls = 30'000;
 constexpr unsigned MaxWidenings = 8;
+constexpr size_t MaxExactNesting = 3;
 constexpr unsigned TurnsThatAreChurn = 3;
 
 Interpreter::Checkpoint Interpreter::checkpoint(const Frame &In) const {
@@ -106,7 +107,7 @@ Batch Interpreter::runTurn(Frame &In, Loop &Running, Batch States) {
 bool Interpreter::keepsUnrolling(const Frame &In, const Loop &Running,
                                  std::optional<int64_t> PreviousGap,
                                  uint64_t Spent) const {
-  if (!Running.IsDecided || ranOutOfSteps())
+  if (!Running.IsDecided)
     return false;
   const bool HasCalls = llvm::any_of(
       llvm::ArrayRef(In.Function->Code->Code)
@@ -177,7 +178,8 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
     bool HasChanged = false;
     for (const State &Next : runTurn(In, Running, {Head}))
       HasChanged |= Covering.cover(Head, Next);
-    if (!HasChanged || Attempt == MaxWidenings)
+    if (!HasChanged || Attempt == MaxWidenings ||
+        (Attempt > 1 && ranOutOfSteps()))
       break;
     // The first attempt was a real turn, so what it found stands.
     if (Attempt == 0)
@@ -213,39 +215,68 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
                    Findings.end());
 }
 
+/// One turn from a state that knows nothing of what the loop assigns. Unlike
+/// widening, this costs no more for loops within loops.
+void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
+  const std::vector<Instruction> &Body = In.Function->Code->Code;
+  const auto Blur = [&](State &S) {
+    for (const Instruction &Each :
+         llvm::ArrayRef(Body).slice(Running.Head, Running.End - Running.Head)) {
+      if (Each.Op == Opcode::Move && Each.Dest < Body[Running.Head].Immediate) {
+        Heap.escape(S, operand(In, S, {OperandKind::Register, Each.Dest}));
+        assign(In, S, Each.Dest,
+               Heap.unknown(Each.Ty, SymbolKind::Blurred,
+                            In.Function->First + (&Each - Body.data())));
+      } else if (Each.Op == Opcode::Store && Each.A.Kind == OperandKind::Slot) {
+        Heap.clobber(S, operand(In, S, Each.A), {.Keeps = false});
+      }
+    }
+    S.IsDoubtful = true;
+  };
+  reduce(Heap, States, 1);
+  llvm::for_each(States, Blur);
+  Running.Turn = 1;
+  const llvm::SaveAndRestore Partial(IsPartialBatch, true);
+  States = runTurn(In, Running, std::move(States));
+  llvm::for_each(States, Blur);
+  if (Body[Running.End + 1].Op == Opcode::Label)
+    raise(In, Running.End + 1, std::move(States));
+}
+
 void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
   Loop Running{.Head = Head, .End = In.Function->Code->Code[Head].Target};
-  const size_t Waiting = In.Pending.contains(Running.End + 1)
-                             ? In.Pending[Running.End + 1].size()
-                             : 0;
   const uint64_t StepsBefore = Steps;
   In.Loops.push_back(&Running);
   Loops.push_back(&Running);
+  const auto IsTooCostly = [&] {
+    return ranOutOfSteps() || In.Loops.size() > MaxExactNesting;
+  };
   std::optional<int64_t> PreviousGap;
-  do {
+  while (!States.empty() && !IsAborted && !IsTooCostly() &&
+         (Running.Turn == 0 ||
+          keepsUnrolling(In, Running, PreviousGap, Steps - StepsBefore))) {
     PreviousGap = Running.Gap;
     States = runTurn(In, Running, std::move(States));
     reduce(Heap, States, stateLimit());
-  } while (!States.empty() &&
-           keepsUnrolling(In, Running, PreviousGap, Steps - StepsBefore));
+  }
+  if (!States.empty() && IsTooCostly())
+    approximate(In, Running, std::exchange(States, {}));
 
   // Each state is widened by itself, which a costly loop cannot afford.
-  if (!States.empty() &&
+  if (Running.Turn != 0 &&
       (Steps - StepsBefore) / Running.Turn > MaxStepsWithCalls / 4)
     reduce(Heap, States, 2);
-  const llvm::SaveAndRestore Partial(IsPartialBatch,
-                                     IsPartialBatch || States.size() > 1);
+  const llvm::SaveAndRestore Partial(
+      IsPartialBatch,
+      IsPartialBatch || llvm::count_if(States, [](const State &S) {
+                          return !S.HasSkippedLoop;
+                        }) > 1);
   for (const unsigned Churning = Running.ChurningTurns; State &S : States) {
     Running.ChurningTurns = Churning;
     widen(In, Running, std::move(S));
   }
   Loops.pop_back();
   In.Loops.pop_back();
-  if (!Running.Postponed.empty() &&
-      In.Pending[Running.End + 1].size() == Waiting) {
-    In.Current = In.Function->First + Head;
-    raise(In, Running.End + 1, std::move(Running.Postponed));
-  }
 }
 
 } // namespace cublas_lint::flow

@@ -35,7 +35,14 @@ public:
     Mine.Work.intersect(Theirs.Work);
     if (!Loop) {
       Mine.Path.join(Theirs.Path);
-      Mine.IsDoubtful &= Theirs.IsDoubtful;
+      // The two sides of a doubtful branch are, together, certain again.
+      Mine.IsDoubtful =
+          (Mine.IsDoubtful || Mine.HasSkippedLoop) &&
+          (Theirs.IsDoubtful || Theirs.HasSkippedLoop) &&
+          llvm::any_of(Mine.Path.bounds(), [&](const Conditions::Bound &Each) {
+            return Math.isBlurred({0, Each.Terms});
+          });
+      Mine.HasSkippedLoop &= Theirs.HasSkippedLoop;
       Mine.LastDestroyed = std::min(Mine.LastDestroyed, Theirs.LastDestroyed);
       if (Mine.Thrower != Theirs.Thrower || Mine.Exception != Theirs.Exception)
         Mine.Thrower = nullptr;
@@ -60,10 +67,6 @@ private:
     return Run;
   }
 
-  bool isInput(Polynomial P) const {
-    return Math.info(Algebra::asSymbol(P)).Kind == SymbolKind::Input;
-  }
-
   Polynomial combine(Polynomial A, Polynomial B) {
     if (Loop) {
       if (Loop->WideSymbols.contains(Algebra::asSymbol(A)) ||
@@ -81,11 +84,7 @@ private:
     // Values that were equal on both paths stay equal.
     const auto [Entry, IsNew] = Numbers.try_emplace({A, B});
     if (IsNew)
-      Entry->second =
-          Math.fresh((isInput(A) && B.isConstant()) ||
-                             (isInput(B) && (A.isConstant() || isInput(A)))
-                         ? SymbolKind::Input
-                         : SymbolKind::Blurred);
+      Entry->second = Math.fresh(SymbolKind::Blurred);
     if (Loop)
       Loop->WideSymbols.insert(Algebra::asSymbol(Entry->second));
     return Entry->second;
@@ -297,7 +296,7 @@ static unsigned distance(const Memory &Heap, const State &A, const State &B,
   return Sum;
 }
 
-void reduce(Memory &Heap, Batch &States, size_t Limit) {
+static void mergeClosest(Memory &Heap, Batch &States, size_t Limit) {
   constexpr unsigned Far = 128;
   if (States.size() < 2)
     return;
@@ -335,6 +334,25 @@ void reduce(Memory &Heap, Batch &States, size_t Limit) {
       Measure(A);
   }
   States = std::move(Kept);
+}
+
+void reduce(Memory &Heap, Batch &States, size_t Limit) {
+  constexpr size_t MaxUnlikely = 2;
+  if (States.size() < 2)
+    return;
+  // The unlikely states must not blur the others, so they give way first.
+  Batch Likely;
+  Batch Unlikely;
+  for (State &Each : States)
+    (Each.HasSkippedLoop ? Unlikely : Likely).push_back(std::move(Each));
+  mergeClosest(Heap, Likely, Limit);
+  mergeClosest(Heap, Unlikely, MaxUnlikely);
+  States = std::move(Likely);
+  for (State &Each : Unlikely)
+    if (States.size() < Limit)
+      States.push_back(std::move(Each));
+  if (!Unlikely.empty())
+    mergeClosest(Heap, States, Limit);
 }
 
 } // namespace cublas_lint::flow

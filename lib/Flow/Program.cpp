@@ -92,8 +92,10 @@ Program::Program(std::vector<Unit> Inputs,
   spread(&LinkedFunction::LeadsToCublas, true);
   for (LinkedFunction &Each : Functions)
     Each.LeadsToLinted =
-        Each.LeadsToCublas && Each.hasBody() && Each.Home->IsLinted;
+        Each.hasBody() && Each.Home->IsLinted && !Each.Code->IsSystem;
   spread(&LinkedFunction::LeadsToLinted, true);
+  for (LinkedFunction &Each : Functions)
+    Each.LeadsToLinted &= Each.LeadsToCublas;
 }
 
 void Program::linkFunctions() {

@@ -39,7 +39,7 @@ struct LinkedFunction {
   bool IsAddressTaken = false;
   bool CallsCublas = false;   ///< By direct calls, at any depth.
   bool LeadsToCublas = false; ///< Or through what it mentions.
-  bool LeadsToLinted = false; ///< It leads to cuBLAS through a linted file.
+  bool LeadsToLinted = false; ///< It leads to cuBLAS, and to a linted file.
   bool CallsIndirectly = false;
 
   bool hasBody() const { return !Code->Code.empty(); }

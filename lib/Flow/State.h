@@ -143,6 +143,10 @@ struct State {
   int32_t Exception = None;
   /// It branched on a blurred value, so the program may never take this path.
   bool IsDoubtful = false;
+  /// It ran no turn of a loop whose length is unknown. Programs are seldom
+  /// meant to, so it reports nothing by itself, but it can speak against a
+  /// finding.
+  bool HasSkippedLoop = false;
 };
 
 using Batch = std::vector<State>;

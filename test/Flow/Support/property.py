@@ -1,0 +1,49 @@
+"""property.py FOLDER SEED COUNT: holds the analyser against runs of a model."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from programs import PRELUDE, Generator
+
+WRONG_SIDE = {"host-pointer", "pointer-mode"}
+
+
+def lint(path, programs):
+    path.write_text(PRELUDE + "".join(source + "\n" for source, _ in programs))
+    command = ["cublas-lint", "--no-cache", "--format=json", path]
+    result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    assert not result["gaps"], result["gaps"]
+    return result
+
+
+def main(folder, seed, count):
+    source = random.Random(seed)
+    programs = [Generator(source, n % 3 == 0).program(f"f{n}") for n in range(count)]
+    reached = [each for each in programs if each[1] is not None]
+    groups = {
+        "wrong": [each for each in reached if each[1] & WRONG_SIDE],
+        "right": [each for each in reached if not each[1] & WRONG_SIDE],
+    }
+    errors, found, proved = [], 0, {}
+    for name, group in groups.items():
+        result = lint(folder / f"{name}.c", group)
+        proved[name] = result["statistics"]["right"]
+        found += len({finding["line"] for finding in result["findings"]})
+        for finding in result["findings"]:
+            text, faults = group[finding["line"] - PRELUDE.count("\n") - 1]
+            if finding["check"].removeprefix("cublas-") not in faults:
+                errors.append(f"no run shows: {finding['message']}\n{text}")
+    if proved["wrong"]:
+        errors.append(f"{proved['wrong']} arguments in wrong.c were proved right")
+    faulty = sum(bool(faults) for _, faults in reached)
+    print(f"found {found} of {faulty}; proved {proved['right']} of {len(groups['right'])}")
+    # An analyser that decides nothing would pass the rest.
+    if found < 0.7 * faulty or proved["right"] < 0.7 * len(groups["right"]):
+        errors.append("too little was decided")
+    sys.exit("\n\n".join(errors) or None)
+
+
+main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
