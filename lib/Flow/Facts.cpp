@@ -243,8 +243,9 @@ NodeId Graph::instruction(const Instruction &Next, Site Where) {
   const NodeId A = operand(Next.A);
   switch (Next.Op) {
   case Opcode::Label:
-    for (const auto &[Register, Variable] : std::exchange(Assigned, {}))
+    for (const auto &[Register, Variable] : Assigned)
       Registers[Register] = Variable;
+    Assigned.clear();
     return Unknown;
   case Opcode::Declare:
     return Next.Ty.isPointer() ? node() : Unknown;
