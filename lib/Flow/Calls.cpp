@@ -203,7 +203,8 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
          .Keeps = !IsSystem,
          .Bytes = Passed.ObjectBytes,
          .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred});
-  if (!IsSystem)
+  if (!IsSystem &&
+      (!Callee || !Made.Callee->hasBody() || Made.Callee->UsesGlobals))
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
   if (!IsSystem || !isHostLibraryCall(Callee->Name))
     S.Work.synchronize(std::nullopt);

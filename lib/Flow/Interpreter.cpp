@@ -37,6 +37,12 @@ void Interpreter::judge(size_t Paths) {
   Abstentions = 0;
 }
 
+size_t Interpreter::stateLimit() const {
+  if (Steps < RootLimit / 16)
+    return budget::States;
+  return Steps < RootLimit / 4 ? budget::States / 3 : 2;
+}
+
 void Interpreter::send(Frame &In, int32_t Target, State S) {
   S.Registers.resize(In.Base + In.Function->Code->Code[Target].Immediate);
   if (In.Function->First + Target > In.Current) {
@@ -201,7 +207,8 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
 
 Suspicions Interpreter::run(FunctionId Root) {
   const LinkedFunction &Start = Code.Functions[Root];
-  RootLimit = budget::RootSteps +
+  // A root that reaches cuBLAS only through pointers often never does.
+  RootLimit = (budget::RootSteps / (Start.CallsCublas ? 1 : 4)) +
               (budget::StepsPerInstruction * Start.Code->Code.size());
   AbortLimit = 3 * RootLimit;
   if (Mode != Entry::Primary)

@@ -17,12 +17,13 @@ namespace cublas_lint::flow {
 
 /// A step is one instruction on one state.
 namespace budget {
+/// States kept apart; fewer as a root uses up its steps.
 inline constexpr size_t States = 12;
 inline constexpr size_t CallDepth = 600;
 inline constexpr unsigned Recursion = 6;
 /// After these steps, plus some for each instruction of the root, no more calls
 /// are followed. At three times as many, the root is given up.
-inline constexpr uint64_t RootSteps = 400'000;
+inline constexpr uint64_t RootSteps = 1'000'000;
 inline constexpr uint64_t StepsPerInstruction = 16;
 /// For one call of a function that cannot reach cuBLAS.
 inline constexpr uint64_t HelperSteps = 25'000;
@@ -108,7 +109,7 @@ private:
   void suspect(State &S,
                llvm::function_ref<void(const Moment &, Suspicions &)> Check);
   void judge(size_t Paths);
-  size_t stateLimit() const { return ranOutOfSteps() ? 2 : budget::States; }
+  size_t stateLimit() const;
 
   // Instructions.
   Value operand(Frame &In, State &S, Operand Used);

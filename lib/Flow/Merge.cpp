@@ -253,46 +253,73 @@ bool Widening::cover(State &Head, const State &Next) {
   return HasChanged;
 }
 
+/// Whether nothing is known of V that a merge with another such value loses.
+static bool isVague(Memory &Heap, const State &In, const Value &V) {
+  if (V.isPointer())
+    return llvm::is_contained({RegionKind::Foreign, RegionKind::Choice},
+                              Heap.region(V.Region).Kind) &&
+           !llvm::is_contained(In.Handles, V.Region) &&
+           !Heap.object(In, V.Region).Freed;
+  return V.Kind == ValueKind::Opaque ||
+         (V.Kind == ValueKind::Real && !V.Number.isConstant()) ||
+         (V.isInteger() && Heap.Math.isBlurred(V.Number));
+}
+
 /// How much merging would lose, counted no further than Limit.
-static unsigned distance(const Memory &Heap, const State &A, const State &B,
+static unsigned distance(Memory &Heap, const State &A, const State &B,
                          unsigned Limit) {
   constexpr unsigned OfPointers = 16;
   unsigned Sum = A.Work != B.Work;
   const auto Count = [&](const Value &X, const Value &Y) {
-    if (X != Y)
-      Sum += X.Kind >= ValueKind::Pointer || Y.Kind >= ValueKind::Pointer
-                 ? OfPointers
-             : X.constant() && Y.constant() ? 2
-                                            : 1;
+    if (X == Y || (X.isPointer() == Y.isPointer() && isVague(Heap, A, X) &&
+                   isVague(Heap, B, Y) && Heap.space(A, X) == Heap.space(B, Y)))
+      return;
+    Sum += X.Kind >= ValueKind::Pointer || Y.Kind >= ValueKind::Pointer
+               ? OfPointers
+           : X.constant() && Y.constant() ? 2
+                                          : 1;
   };
   Sum += A.Thrower != B.Thrower || A.Exception != B.Exception ? OfPointers : 0;
   Count(A.Result, B.Result);
   for (size_t Index = std::min(A.Registers.size(), B.Registers.size());
        Index-- != 0 && Sum < Limit;)
     Count(A.Registers[Index], B.Registers[Index]);
-  A.Objects.differences(
-      B.Objects, [&](RegionId Id, const Object *X, const Object *Y) {
-        if (Sum >= Limit || !X || !Y) {
-          // Memory that one path made and freed is of no more interest.
-          Sum += (X ? X : Y)->Freed == 0;
-          return Sum < Limit;
-        }
-        const unsigned Before = Sum;
-        if (X->Cells.size() == Y->Cells.size())
-          for (const auto [First, Second] : llvm::zip(X->Cells, Y->Cells))
-            Count(First.Content, Second.Content);
-        const auto IsBlank = [](const Object &O) {
-          return O.Fill.isUndefined() && O.Cells.empty();
-        };
-        // What data holds is unknown on both paths, or does not matter.
-        if (X->Bytes != Y->Bytes || IsBlank(*X) != IsBlank(*Y) ||
-            X->Cells.size() != Y->Cells.size() || X->Fill.Kind != Y->Fill.Kind)
-          ++Sum;
-        if ((X->Freed == 0) != (Y->Freed == 0) || X->Where != Y->Where ||
-            (Sum != Before && Heap.region(Id).Kind == RegionKind::Library))
-          Sum += OfPointers;
-        return Sum < Limit;
-      });
+  A.Objects.differences(B.Objects, [&](RegionId Id, const Object *Mine,
+                                       const Object *Theirs) {
+    const RegionKind Kind = Heap.region(Id).Kind;
+    // What one path alone allocated counts through the pointers to it.
+    if (Sum >= Limit || ((!Mine || !Theirs) && Kind != RegionKind::Global &&
+                         Kind != RegionKind::Foreign))
+      return Sum < Limit;
+    const Object &X = Heap.object(A, Id);
+    const Object &Y = Heap.object(B, Id);
+    const unsigned Before = Sum;
+    const auto IsData = [](const Value &V) {
+      return V.Kind == ValueKind::Opaque || V.isUndefined();
+    };
+    const auto Compare = [&](const Value &Left, const Value &Right) {
+      if (!IsData(Left) || !IsData(Right))
+        Count(Left, Right);
+    };
+    Compare(X.Fill, Y.Fill);
+    if (llvm::equal(X.Cells, Y.Cells, [](const Cell &Left, const Cell &Right) {
+          return Left.Offset == Right.Offset && Left.Bytes == Right.Bytes;
+        })) {
+      for (const auto [Left, Right] : llvm::zip(X.Cells, Y.Cells))
+        Compare(Left.Content, Right.Content);
+    } else {
+      for (const Cell &Each : llvm::concat<const Cell>(X.Cells, Y.Cells))
+        if (!IsData(Each.Content) && Sum < Limit)
+          Compare(
+              Heap.revealed(Heap.peek(X, Each.Offset, Each.Bytes), Each.Bytes),
+              Heap.revealed(Heap.peek(Y, Each.Offset, Each.Bytes), Each.Bytes));
+    }
+    Sum += X.Bytes != Y.Bytes;
+    if ((X.Freed == 0) != (Y.Freed == 0) || X.Where != Y.Where ||
+        (Sum != Before && Kind == RegionKind::Library))
+      Sum += OfPointers;
+    return Sum < Limit;
+  });
   return Sum;
 }
 

@@ -89,6 +89,7 @@ Program::Program(std::vector<Unit> Inputs,
     connect(static_cast<FunctionId>(Id));
   spread(&LinkedFunction::CallsCublas, false);
   spread(&LinkedFunction::CallsIndirectly, false);
+  spread(&LinkedFunction::UsesGlobals, true);
   spread(&LinkedFunction::LeadsToCublas, true);
   for (LinkedFunction &Each : Functions)
     Each.LeadsToLinted =
@@ -207,10 +208,14 @@ void Program::connect(FunctionId Caller) {
         From.Mentions.push_back(Home.Functions[Entry.Function]);
     }
   };
+  From.UsesGlobals =
+      !From.hasBody() && !From.Code->IsSystem && !From.Code->IsDeviceOnly;
   From.CallsCublas = From.LeadsToCublas = From.Routine != nullptr;
   for (const Instruction &Each : From.Code->Code) {
     Mention(Each.A);
     Mention(Each.B);
+    From.UsesGlobals |= Each.Op == Opcode::GlobalAddress &&
+                        Globals[Home.Globals[Each.Index]].Code->IsDefined;
     if (Each.Op == Opcode::GlobalAddress &&
         Globals[Home.Globals[Each.Index]].Initializer != None)
       From.Mentions.push_back(Globals[Home.Globals[Each.Index]].Initializer);
@@ -221,7 +226,7 @@ void Program::connect(FunctionId Caller) {
     if (const FunctionId Callee = directCallee(From, Each); Callee != None) {
       From.Callees.push_back(Callee);
     } else {
-      From.CallsIndirectly = true;
+      From.CallsIndirectly = From.UsesGlobals = true;
       llvm::append_range(From.Mentions, targets(From, Each));
     }
   }

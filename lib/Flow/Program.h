@@ -41,6 +41,7 @@ struct LinkedFunction {
   bool LeadsToCublas = false; ///< Or through what it mentions.
   bool LeadsToLinted = false; ///< It leads to cuBLAS, and to a linted file.
   bool CallsIndirectly = false;
+  bool UsesGlobals = false; ///< Or may, through code that is not known.
 
   bool hasBody() const { return !Code->Code.empty(); }
   bool isMain() const { return Code->Symbol == "main"; }
