@@ -3,10 +3,14 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/thread.h"
 
 using namespace clang;
 
 namespace cublas_lint::tidy {
+
+/// Long expressions and chains of calls need more stack than the hosts give.
+constexpr std::optional<unsigned> StackBytes = 120 << 20;
 
 /// While it lives, it stands between the compiler and the host's consumer.
 class FileAnalysis::ErrorRecorder : public DiagnosticConsumer {
@@ -76,8 +80,10 @@ void FileAnalysis::run(ASTContext &Context, const checks::Settings &Options) {
     else
       TopLevel.push_back(Scope);
 
-  flow::Module Code = frontend::lower(Context, TopLevel, Errors);
-  Outcome = checks::analyze(checks::Input{&Code}, Options);
+  llvm::thread(StackBytes, [&] {
+    flow::Module Code = frontend::lower(Context, TopLevel, Errors);
+    Outcome = checks::analyze(checks::Input{&Code}, Options);
+  }).join();
   if (!Errors.empty())
     Outcome->Gaps.clear();
 }
