@@ -16,12 +16,16 @@ function(install_in Component)
   install(${ARGN} COMPONENT complete EXCLUDE_FROM_ALL)
 endfunction()
 
+# The LLVM that was built against may be outside the loader's path.
+file(REAL_PATH ${LLVM_LIBRARY_DIR}/libclang-cpp.so ClangLibrary)
+cmake_path(GET ClangLibrary PARENT_PATH ClangFolder)
+
 function(install_built Component Folder Target)
   if(TARGET ${Target})
     install_in(${Component} TARGETS ${Target} DESTINATION ${Folder})
-    if(Component STREQUAL linter)
-      # The LLVM that was built against may be outside the loader's path.
-      set_property(TARGET ${Target} PROPERTY INSTALL_RPATH ${LLVM_LIBRARY_DIR})
+    if(Component STREQUAL linter
+       AND NOT ClangFolder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+      set_property(TARGET ${Target} PROPERTY INSTALL_RPATH ${ClangFolder})
     endif()
   endif()
 endfunction()
@@ -56,7 +60,6 @@ set(CPACK_VERBATIM_VARIABLES ON)
 set(Release ${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_FILE_NAME cublas-lint-${Release})
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
-set(CPACK_COMPONENT_INCLUDE_TOPLEVEL_DIRECTORY ON)
 set(CPACK_ARCHIVE_COMPLETE_FILE_NAME cublas-lint-${Release})
 set(CPACK_ARCHIVE_RUNTIME_FILE_NAME cublas-lint-runtime-${Release})
 
