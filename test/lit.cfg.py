@@ -46,6 +46,13 @@ config.environment.update(
     GIT_COMMITTER_NAME="test",
     GIT_COMMITTER_EMAIL="test@example.invalid",
 )
+# For the tests that run tools/dev: where its tools and compiled objects are kept.
+config.environment["CCACHE_DIR"] = os.environ.get(
+    "CCACHE_DIR", str(Path.home() / ".cache" / "ccache")
+)
+for name in ("HOME", "XDG_DATA_HOME", "CUBLAS_LINT_LLVM", "CUBLAS_LINT_TOOLS"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 
 
 def has_gpu() -> bool:
@@ -58,18 +65,23 @@ def has_gpu() -> bool:
 if has_gpu():
     config.available_features.add("gpu")
 for program in (
-    *("nvcc", "bear", "make", "dpkg-deb", "cublas-clangd"),
+    *("nvcc", "bear", "make", "dpkg-deb", "dpkg-shlibdeps", "cublas-clangd"),
     *("nvim", "emacs", "pre-commit", "act", "check-jsonschema"),
 ):
     if shutil.which(program, path=search_path):
         config.available_features.add(program)
+if paths.get("llvm_bin", "").startswith("/usr/lib/"):
+    config.available_features.add("llvm-from-apt")
 # -Dslow adds the tests that build the project again.
 if "slow" in paths:
     config.available_features.add("slow")
+if subprocess.run("unshare -rn true", shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("network-namespaces")
 
 substitutions = {
     "%check": [sys.executable, source / "Support" / "check.py"],
     "%snippet": [sys.executable, source / "Support" / "snippet.py"],
+    "%publish": ["bash", source / "Support" / "publish.sh"],
     "%python": [sys.executable],
     "%plugin": [build / "lib" / "cublas-tidy.so"],
     "%shim": [build / "lib" / "libcublas-shim.so"],
@@ -93,5 +105,6 @@ for name, words in substitutions.items():
 # Unpacks the test's split-file parts into $top/project and moves there. Like a
 # user's project, it lies outside the checkout. It is removed when the test ends.
 scratch = """top=$(mktemp -d) && trap 'rm -rf "$top"' EXIT && cd "$top"
-split-file %s project && mkdir -p project && cd project"""
+if grep -q ^//--- %s; then split-file %s project; else mkdir project; fi
+cd project"""
 config.substitutions.append(("%scratch", scratch.replace("\n", " && ")))
