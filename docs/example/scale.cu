@@ -2,11 +2,11 @@
 #include <vector>
 
 cublasStatus_t scale(cublasHandle_t handle, float factor, int n) {
-  std::vector<float> x(n, 1.0f);
-  float *gpuX;
-  cudaMalloc(&gpuX, n * sizeof(float));
-  cudaMemcpy(gpuX, x.data(), n * sizeof(float), cudaMemcpyHostToDevice);
-  cublasStatus_t status = cublasSscal(handle, n, &factor, x.data(), 1);
-  cudaFree(gpuX);
+  std::vector<float> row(n, 1.0f);
+  float *gpuRow;
+  cudaMalloc(&gpuRow, n * sizeof(float));
+  cudaMemcpy(gpuRow, row.data(), n * sizeof(float), cudaMemcpyHostToDevice);
+  cublasStatus_t status = cublasSscal(handle, n, &factor, row.data(), 1);
+  cudaFree(gpuRow);
   return status;
 }
