@@ -14,6 +14,9 @@ using namespace runtime::check;
 
 namespace {
 
+constexpr const char *HostAccesses =
+    "a host access shows only with --deep, and only to a result";
+
 /// Holds one finding against the run.
 class Trial {
 public:
@@ -31,7 +34,7 @@ public:
 
 private:
   bool isAtTheCall() const {
-    return Static.Where.File == About.Where.File &&
+    return Static.About && Static.Where.File == About.Where.File &&
            Static.Where.Line >= About.Where.Line &&
            Static.Where.Line <= std::max(About.LastLine, About.Where.Line);
   }
@@ -97,6 +100,11 @@ bool Trial::isSameOperand(const Event &Each) const {
 std::pair<Verdict, std::string> Trial::whyUnmatched() {
   if (Seen.IsLogFull)
     return {Verdict::NotObservable, "the log is incomplete"};
+  if (!Static.About)
+    return {Verdict::NotObservable, Static.Check == DevicePointer
+                                        ? HostAccesses
+                                        : "a run does not show whether a line "
+                                          "with no cuBLAS call was reached"};
   for (const Event &Each : Seen.Events) {
     if (!isSameRoutine(Each) || Each.Call.empty())
       continue;
@@ -127,7 +135,7 @@ std::string Trial::whySilenceProvesNothing(ArrayRef<const Event *> Here) const {
       return "the call has another fault, which may hide this one";
   }
   if (Static.Check == DevicePointer && !isAtTheCall())
-    return "a host access shows only with --deep, and only to a result";
+    return HostAccesses;
   if (!Routine)
     return "";
   if (Shows->showsAs(UncheckedStatus) &&
