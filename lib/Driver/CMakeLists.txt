@@ -36,8 +36,9 @@ target_link_libraries(LintDriver PUBLIC LintChecks LintFlags LintFrontend
                                         LintReport)
 
 # Precompiled headers depend on these files, and outlive changes to others.
-set(PreambleSources "")
-foreach(Source Driver/BodyEnd.cpp Driver/Parse.cpp Frontend/BodyPolicy.cpp)
+set(PreambleSources ${PROJECT_VERSION})
+foreach(Source Driver/BodyEnd.cpp Driver/Parse.cpp Driver/Records.h
+               Frontend/BodyPolicy.cpp Frontend/SourceText.cpp)
   set(Source ${PROJECT_SOURCE_DIR}/lib/${Source})
   file(MD5 ${Source} Hash)
   string(APPEND PreambleSources ${Hash})

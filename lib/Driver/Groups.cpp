@@ -70,7 +70,7 @@ public:
     });
     if (NeedsLibrary || !Linked.empty()) {
       Code.load(Library);
-      append_range(Linked, Library);
+      append_range(Linked, withoutCopies(Library));
       Groups.push_back(std::move(Linked));
     }
     append_range(Groups, Unrelated);
@@ -83,6 +83,22 @@ private:
     return any_of(Units, [&](const Unit *Each) {
       return Run.Shapes.mayUseCublas(Each->Compile);
     });
+  }
+
+  /// A library that is built both static and shared defines everything twice,
+  /// and a call to it would resolve to neither.
+  Group withoutCopies(Group Units) const {
+    StringMap<Group> ByFile;
+    erase_if(Units, [&](const Unit *Each) {
+      Group &Kept = ByFile[Each->Compile.File];
+      if (any_of(Kept, [&](const Unit *Other) {
+            return Code.of(Other).Module == Code.of(Each).Module;
+          }))
+        return true;
+      Kept.push_back(Each);
+      return false;
+    });
+    return Units;
   }
 
   bool standsAlone(const Group &Program) const {

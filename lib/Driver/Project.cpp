@@ -34,14 +34,16 @@ public:
       return Failure;
     if (none_of(Result.Units,
                 [](const Unit &Each) { return Each.Use != Role::Context; }) &&
-        Result.Gaps.empty() && (Named.empty() && Found.empty()))
+        Result.Gaps.empty() && Found.empty())
       return createStringError(
           "there is no C, C++ or CUDA file in '" +
           (Wanted.Paths.empty() && !Wanted.DatabasePath.empty()
                ? Wanted.DatabasePath
                : Result.Paths.front()) +
           "'");
-    if (!Wanted.UseContext)
+    bool UseContext =
+        Wanted.UseContext && (Databases.empty() || !areStrangers());
+    if (!UseContext)
       erase_if(Result.Units,
                [](const Unit &Each) { return Each.Use == Role::Context; });
     sort(Result.Units,
@@ -50,7 +52,7 @@ public:
       return Failure;
     append_range(Result.Databases, make_first_range(Databases));
     Result.IsWhole |= !Databases.empty();
-    Result.IsWhole &= Wanted.UseContext;
+    Result.IsWhole &= UseContext;
     return std::move(Result);
   }
 
@@ -172,10 +174,8 @@ private:
     for (const std::string &File : Found)
       if (Error Failure = databaseFor(sys::path::parent_path(File)).takeError())
         return Failure;
-    for (const Database &Each : make_second_range(Databases))
-      for (const Command &Compile : Each.Commands)
-        if (Error Failure = addListed(Compile))
-          return Failure;
+    if (Error Failure = addDatabases())
+      return Failure;
     for (const std::string &File : Found)
       if (!isHeader(File) && !Listed.contains(File))
         if (Error Failure = addUnlisted(File, Role::Linted))
@@ -183,8 +183,41 @@ private:
     return addHeaders();
   }
 
+  /// Of several that list a file, the one in the deepest folder counts.
+  Error addDatabases() {
+    auto Order = to_vector(make_pointer_range(make_second_range(Databases)));
+    sort(Order, [](const Database *A, const Database *B) {
+      return std::pair(-count(A->Path, '/'), A->Path) <
+             std::pair(-count(B->Path, '/'), B->Path);
+    });
+    for (const Database *Each : Order) {
+      for (const Command &Compile : Each->Commands)
+        if (!Listed.contains(Compile.File))
+          if (Error Failure = addListed(Compile))
+            return Failure;
+      for (const Command &Compile : Each->Commands)
+        Listed.insert(Compile.File);
+    }
+    return Error::success();
+  }
+
+  /// A file that merely lies below a project is not part of it.
+  bool areStrangers() {
+    return all_of(Result.Units, [&](const Unit &Each) {
+      const std::string &File = Each.Compile.File;
+      auto IsNear = [&](StringRef Other) {
+        return isUnder(Other, sys::path::parent_path(File));
+      };
+      return Each.Use == Role::Context ||
+             (Each.IsInferred && none_of(Listed.keys(), IsNear) &&
+              !Shapes.anyFile(Each.Compile,
+                              [&](StringRef Header, const Outline &) {
+                                return Header != File;
+                              }));
+    });
+  }
+
   Error addListed(const Command &Compile) {
-    Listed.insert(Compile.File);
     bool IsRequested = Result.isRequested(Compile.File);
     if (!Disk.isFile(Compile.File)) {
       if (IsRequested)

@@ -20,7 +20,7 @@ struct Outcome {
 };
 
 struct Workers {
-  /// 0 runs the jobs in this process, for a debugger.
+  /// 0 runs the jobs in this process.
   unsigned Count = 1;
   /// Of processor time for one job, so that a busy machine changes no result.
   unsigned Seconds = 600;

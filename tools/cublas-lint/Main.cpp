@@ -124,6 +124,9 @@ cl::opt<bool> NoCache("no-cache", cl::cat(Work),
 cl::opt<bool> NoShortcuts("no-shortcuts", cl::cat(Work),
                           cl::desc("Parse every file in full, with no cache"));
 
+cl::opt<bool> InProcess("in-process", cl::cat(Work),
+                        cl::desc("Start no other process, for a debugger"));
+
 /// Leaves only this tool's options, of the thousands that LLVM registers.
 void registerOptions() {
   std::vector<cl::Option *> Foreign;
@@ -152,9 +155,7 @@ void chooseColours() {
 /// Returns the folder to remove after the run, if there is one.
 std::string configure(Context &Run) {
   Run.UseShortcuts = !NoShortcuts;
-  Run.Pool = {Jobs.getNumOccurrences()
-                  ? Jobs.getValue()
-                  : hardware_concurrency().compute_thread_count(),
+  Run.Pool = {InProcess ? 0 : hardware_concurrency(Jobs).compute_thread_count(),
               Timeout, !Quiet && errs().is_displayed()};
   if (NoShortcuts)
     return "";
