@@ -88,7 +88,6 @@ class Judge:
             *("-p", str(self.work), "--format=json"),
             f"--cache-dir={self.work / 'cache'}",
             f"--cuda-path={self.args.cuda_path}",
-            *(str(unit.file) for unit in program),
         ]
         try:
             run = subprocess.run(command, capture_output=True, timeout=900, check=False)
