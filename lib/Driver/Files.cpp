@@ -70,6 +70,15 @@ bool Files::areUnchanged(ArrayRef<Dependency> Dependencies) {
   });
 }
 
+/// A Python or conda environment, a copy of the toolkit, or a build tree.
+static bool isForeign(StringRef Folder) {
+  auto Has = [&](StringRef Name) {
+    return sys::fs::exists(Folder + "/" + Name);
+  };
+  return Has("pyvenv.cfg") || Has("conda-meta") || Has("cublas_api.h") ||
+         (Has("CMakeCache.txt") && !Has("CMakeLists.txt"));
+}
+
 static void addFilesBelow(StringRef Folder, std::vector<std::string> &Found) {
   std::error_code Failure;
   for (sys::fs::directory_iterator Entry(Folder, Failure, false), End;
@@ -77,10 +86,11 @@ static void addFilesBelow(StringRef Folder, std::vector<std::string> &Found) {
     StringRef Name = sys::path::filename(Entry->path());
     if (Name.starts_with(".") || Name == "CMakeFiles")
       continue;
-    if (Entry->type() == sys::fs::file_type::directory_file)
-      addFilesBelow(Entry->path(), Found);
-    else if (sys::fs::is_regular_file(Entry->path()))
+    if (sys::fs::is_regular_file(Entry->path()))
       Found.push_back(Entry->path());
+    else if (!sys::fs::is_symlink_file(Entry->path()) &&
+             !isForeign(Entry->path()))
+      addFilesBelow(Entry->path(), Found);
   }
 }
 

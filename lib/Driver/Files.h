@@ -47,7 +47,8 @@ private:
   std::array<llvm::StringMap<uint64_t>, 3> Answers;
 };
 
-/// The files below Folder, sorted, without hidden folders and CMake's own.
+/// The files below Folder, sorted, without those that are hidden, installed or
+/// generated.
 std::vector<std::string> filesBelow(llvm::StringRef Folder);
 
 } // namespace cublas_lint::driver

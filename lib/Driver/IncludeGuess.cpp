@@ -8,6 +8,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace cublas_lint::driver {
@@ -30,26 +32,41 @@ static bool isOnSystem(StringRef Name, Files &Disk) {
          });
 }
 
+/// For when there is no sign of where the project ends.
+static std::vector<std::string> filesInUsualPlaces(StringRef Folder) {
+  std::set<std::string> Found;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Entry(Folder, Failure), End;
+       !Failure && Entry != End; Entry.increment(Failure))
+    Found.insert(Entry->path());
+  for (const char *Place : {"include", "src", "../include", "../src"})
+    for (std::string &Path : filesBelow(canonicalFolder(Place, Folder)))
+      Found.insert(std::move(Path));
+  return {Found.begin(), Found.end()};
+}
+
 const IncludeGuess::Index &IncludeGuess::projectOf(StringRef File) {
   StringRef Folder = sys::path::parent_path(File);
   std::string Root = report::workTree(Folder).value_or("");
   for (const std::string &Named : Roots)
     if (Root.empty() && isUnder(File, Named))
       Root = Named;
-  // With no sign of where the project ends, only the usual places are tried.
-  std::vector<std::string> Places{Root};
-  if (Root.empty()) {
-    Root = Folder;
-    Places = {joinPath(Folder, "include"),
-              joinPath(sys::path::parent_path(Folder), "include")};
-  }
-  auto [Entry, IsNew] = Projects.try_emplace(Root);
+  auto [Entry, IsNew] = Projects.try_emplace(Root.empty() ? Folder : Root);
   if (IsNew)
-    for (const std::string &Place : Places)
-      for (const std::string &Header : filesBelow(Place))
-        if (isHeader(Header))
-          Entry->second[sys::path::filename(Header)].push_back(Header);
+    for (const std::string &Path :
+         Root.empty() ? filesInUsualPlaces(Folder) : filesBelow(Root))
+      if (languageOf(Path) != Language::Other)
+        Entry->second[sys::path::filename(Path)].push_back(Path);
   return Entry->second;
+}
+
+std::vector<std::string> IncludeGuess::sourcesAround(StringRef File) {
+  std::vector<std::string> Sources;
+  for (const auto &[Name, Paths] : projectOf(File))
+    if (!isHeader(Name))
+      append_range(Sources, Paths);
+  sort(Sources);
+  return Sources;
 }
 
 std::string IncludeGuess::guessFolder(const Include &Wanted, StringRef Includer,

@@ -1,4 +1,4 @@
-// Include folders for a file that no database lists.
+// What a database would have said about a file that none lists.
 
 #ifndef CUBLAS_LINT_DRIVER_INCLUDEGUESS_H
 #define CUBLAS_LINT_DRIVER_INCLUDEGUESS_H
@@ -24,7 +24,11 @@ public:
   /// of the nearest one of that name in the project.
   void addFolders(Command &Compile);
 
+  /// The files of the project around File that are not headers.
+  std::vector<std::string> sourcesAround(llvm::StringRef File);
+
 private:
+  /// Paths by file name.
   using Index = llvm::StringMap<std::vector<std::string>>;
 
   std::string guessFolder(const Include &Wanted, llvm::StringRef Includer,

@@ -191,8 +191,8 @@ private:
     for (const Unit &Each : Whole.Units)
       if (Each.Use != Role::Context && Code.isLoaded(&Each))
         for (const std::string &Header : Code.of(&Each).Headers)
-          if (Each.Use == Role::Linted && Seen.insert(Header).second &&
-              Each.Config->showsHeader(Header))
+          if ((Each.Use == Role::Linted || Whole.isRequested(Header)) &&
+              Seen.insert(Header).second && Each.Config->showsHeader(Header))
             Result.Files.try_emplace(Header, Each.Config);
   }
 

@@ -279,6 +279,14 @@ std::string blank(StringRef Text, const Covered &Part) {
   return Result;
 }
 
+/// A header has one name, through whichever link it was included.
+void canonicalizePaths(flow::Module &Code) {
+  for (std::string &File : Code.Files)
+    File = canonicalFile(File);
+  for (report::Gap &Lost : Code.Gaps)
+    Lost.Where.File = canonicalFile(Lost.Where.File);
+}
+
 void addGaps(ArrayRef<report::Gap> Gaps, bool ExpectsCalls,
              flow::Module &Code) {
   bool HidCalls = ExpectsCalls && Code.Gaps.empty() &&
@@ -366,6 +374,7 @@ Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
                                             : Run.Log.Errors.front().Message;
     return Result;
   }
+  canonicalizePaths(*Run.Module);
   addGaps(Run.Log.Gaps, Options.ExpectsCublasCalls, *Run.Module);
   listSymbols(*Run.Module, Result);
   Result.Module = flow::serialize(*Run.Module);

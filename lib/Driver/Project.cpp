@@ -180,7 +180,30 @@ private:
       if (!isHeader(File) && !Listed.contains(File))
         if (Error Failure = addUnlisted(File, Role::Linted))
           return Failure;
+    if (Databases.empty())
+      if (Error Failure = findIncluders())
+        return Failure;
     return addHeaders();
+  }
+
+  /// With no database to list them, the files that include a named header.
+  Error findIncluders() {
+    std::set<std::string> Candidates;
+    for (const std::string &File : Named)
+      if (isHeader(File))
+        for (std::string &Source : Guess.sourcesAround(File))
+          if (!Found.contains(Source))
+            Candidates.insert(std::move(Source));
+    for (const std::string &Source : Candidates) {
+      Command Compile = readCommand({}, "", Source);
+      Guess.addFolders(Compile);
+      if (Shapes.anyFile(Compile, [&](StringRef File, const Outline &) {
+            return isHeader(File) && Named.contains(File.str());
+          }))
+        if (Error Failure = addUnlisted(Source, Role::Includer))
+          return Failure;
+    }
+    return Error::success();
   }
 
   /// Of several that list a file, the one in the deepest folder counts.
@@ -233,7 +256,9 @@ private:
   }
 
   Error addUnlisted(StringRef File, Role Use) {
-    const Database *Near = cantFail(databaseFor(sys::path::parent_path(File)));
+    const Database *Near =
+        Databases.empty() ? nullptr
+                          : cantFail(databaseFor(sys::path::parent_path(File)));
     Unit New{Near ? Near->inferCommand(File) : readCommand({}, "", File)};
     New.IsInferred = true;
     if (Error Failure = add(std::move(New), Use))

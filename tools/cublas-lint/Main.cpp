@@ -136,6 +136,7 @@ void registerOptions() {
       Foreign.push_back(Option);
   for (cl::Option *Option : Foreign)
     Option->removeArgument();
+  cl::getRegisteredOptions()["help"]->setDescription("Print this, and stop");
   statistics();
   static cl::alias Color("color", cl::aliasopt(Colour),
                          cl::desc("The same as --colour"));
