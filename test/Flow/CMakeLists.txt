@@ -1,0 +1,4 @@
+add_unit_tests(
+  Flow
+  SOURCES DomainsTest.cpp
+  LIBRARIES LintFlow UsesLLVM)
