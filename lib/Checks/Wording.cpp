@@ -233,7 +233,9 @@ llvm::StringRef routineName(const CublasCall &Call) {
 
 std::string argumentName(const CublasCall &Call, int Parameter) {
   const std::string &Text = Call.Written.Arguments[Parameter].Text;
-  return Text.empty()           ? "this argument"
+  return Text.empty() ? formatv("the argument for '{0}'",
+                                Call.Routine.Parameters[Parameter].Name)
+                            .str()
          : Text.front() == '\'' ? Text
                                 : "'" + Text + "'";
 }

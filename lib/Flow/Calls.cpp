@@ -44,7 +44,7 @@ void Interpreter::findLeaks(State &S,
       suspect(S, [&](const Moment &At, Suspicions &Found) {
         Checks.leak(At, Each, Found);
       });
-      llvm::erase(S.Handles, Each);
+      S.Handles.erase(Each);
     }
 }
 
@@ -124,7 +124,7 @@ bool Interpreter::mayFollow(const LinkedFunction &Callee) const {
     return false;
   if (ranOutOfSteps())
     return !Callee.CallsCublas && Callee.Code->Code.size() <= SmallFunction;
-  return Callee.CallsCublas ||
+  return Callee.Computes ||
          Covered.Overruns[&Callee - Code.Functions.data()] < MaxOverruns;
 }
 
@@ -148,7 +148,7 @@ Interpreter::Invocation Interpreter::prepare(Frame &In, State &S,
 bool Interpreter::follow(Frame &In, const Instruction &Next,
                          const LinkedFunction &Callee, Batch &States) {
   const bool HasOwnBudget =
-      !Callee.CallsCublas && !IsInHelper &&
+      !Callee.Computes && !IsInHelper &&
       Callee.Code->Code.size() + Callee.Callees.size() > SmallFunction / 2;
   const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps *
                            (States.size() + 3) / 4;
@@ -262,7 +262,7 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
           : Value();
   const Value Result = applyEffects(Call, Made.Next.Ty);
   if (Creates && !S.Handles.empty())
-    findLeaks(S, [&, Newest = S.Handles.back()](RegionId Older) {
+    findLeaks(S, [&, Newest = *std::prev(S.Handles.end())](RegionId Older) {
       return Older != Newest &&
              ((Replaced.isPointer() && Older == Replaced.Region) ||
               (!Loops.empty() && Heap.region(Older).Allocation == At.site()));
@@ -336,6 +336,7 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
       if (HasBody)
         Covered.Skipped.set(Id);
       SharedAnswer.reset();
+      Heap.SharedAllocation = 0;
       for (State &S : Group) {
         const Invocation Made = prepare(In, S, Next, Callee);
         if (Written.IsLaunch)

@@ -6,7 +6,6 @@
 namespace cublas_lint::flow {
 
 constexpr size_t MaxCells = 1024;
-constexpr size_t MaxSpreads = 16;
 
 /// The part of a run of bytes that starts Skipped bytes in. Part of a scalar is
 /// not known.
@@ -135,6 +134,7 @@ Value Memory::loadAnywhere(State &S, Value Pointer, Type Ty, Site Where) {
       Candidates.push_back(Each.Bytes == Ty.Bytes ? generalize(S, Each, Offset)
                                                   : opaque());
   }
+  Effort += In.Cells.size() / 4;
   int64_t Covered = 0;
   const auto AddRun = [&](Value Run, int64_t Start) {
     if (Run.Kind == ValueKind::Opaque)
@@ -167,10 +167,13 @@ Value Memory::loadAnywhere(State &S, Value Pointer, Type Ty, Site Where) {
         escape(S, Lost);
       return unknown(Ty, SymbolKind::Blurred, Where);
     }
-    if (Result.Region == Other.Region)
+    if (Result.Region == Other.Region) {
       Result.Number = Math.fresh(SymbolKind::Blurred);
-    else
-      Result = choice(S, Result, S, Other);
+      continue;
+    }
+    Result = choice(S, Result, S, Other);
+    if (!llvm::is_contained(region(Result.Region).Members, Other.Region))
+      escape(S, Other);
   }
   return Result;
 }
@@ -206,9 +209,8 @@ Object &Memory::beginWrite(State &S, RegionId Id) {
     if (!isDead(S, Member))
       clobber(S, Value::pointer(Member), {});
   Object &Into = edit(S, Id);
-  if ((Shape.Kind == RegionKind::Global || Into.HasEscaped) &&
-      !llvm::is_contained(S.Exposed, Id))
-    S.Exposed.push_back(Id);
+  if ((Shape.Kind == RegionKind::Global || Into.HasEscaped))
+    S.Exposed.insert(Id);
   return Into;
 }
 

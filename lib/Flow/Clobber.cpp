@@ -28,8 +28,7 @@ void Memory::escape(State &S, Value Pointer) {
       continue;
     Object &Escaped = edit(S, Id);
     Escaped.HasEscaped = true;
-    if (!llvm::is_contained(S.Exposed, Id))
-      S.Exposed.push_back(Id);
+    S.Exposed.insert(Id);
     forEachValue(Escaped, Add);
   }
 }
@@ -53,6 +52,7 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
   };
   const auto Visit = [&](RegionId Id, Reach Within, Polynomial Offset) {
     const Region &Shape = region(Id);
+    ++Effort;
     llvm::for_each(Shape.Members, Add);
     if (isDead(S, Id) || Shape.Kind == RegionKind::Stream ||
         Shape.Kind == RegionKind::Event)
@@ -72,8 +72,8 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
                               Code.Globals[Shape.Index].Code->IsConstant))
       return;
     Object &Contents = edit(S, Id);
-    if (Shape.Kind == RegionKind::Global && !llvm::is_contained(S.Exposed, Id))
-      S.Exposed.push_back(Id);
+    if (Shape.Kind == RegionKind::Global)
+      S.Exposed.insert(Id);
     S.Work.forget(Id);
     if (IsPart)
       return put(S, Contents,
@@ -92,14 +92,14 @@ void Memory::clobberExposed(State &S, bool SeesPrivateGlobals) {
   S.PublicEpoch = opaque().Region + 1;
   if (SeesPrivateGlobals)
     S.PrivateEpoch = S.PublicEpoch;
-  llvm::SmallVector<RegionId, 0> Untouched;
+  RegionSet Untouched;
   for (const RegionId Id : std::exchange(S.Exposed, {})) {
     const Region &Shape = region(Id);
     const bool IsGlobal = Shape.Kind == RegionKind::Global;
     if (IsGlobal && !SeesPrivateGlobals &&
         Code.Globals[Shape.Index].Code->Link == Linkage::Internal &&
         !object(S, Id).HasEscaped)
-      Untouched.push_back(Id);
+      Untouched.insert(Id);
     else
       clobber(S, Value::pointer(Id), {});
   }

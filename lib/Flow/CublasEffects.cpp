@@ -157,7 +157,7 @@ private:
                  {Each.Id * AttributeBytes, AttributeBytes,
                   Value::integer({Each.Default->Value})});
     if (IsOwned)
-      Now.Handles.push_back(Made.Region);
+      Now.Handles.insert(Made.Region);
     else
       Heap.clobber(Now, Call.Arguments[Next.Object],
                    {.Keeps = false, .Bytes = PointerType.Bytes});
@@ -172,7 +172,7 @@ private:
       Now.Work.synchronize(std::nullopt);
       Now.LastDestroyed = Which;
     }
-    llvm::erase(Now.Handles, Which);
+    Now.Handles.erase(Which);
     Heap.release(Now, Handle, Where);
   }
 
@@ -201,9 +201,8 @@ private:
       return Heap.escape(Now, To);
     if (!Id || *Id < 0 || *Id > INT16_MAX)
       return Heap.clobber(Now, Value::pointer(Which), {});
-    if (Kind != RegionKind::Library && IsHandle &&
-        !llvm::is_contained(Now.Handles, Which))
-      Now.Handles.push_back(Which);
+    if (Kind != RegionKind::Library && IsHandle)
+      Now.Handles.insert(Which);
     if (To.From == Origin::Plain || To.From == Origin::Decremented)
       To.Cause = Where;
     if (IsHandle && Id == api::HandleWorkspace) {

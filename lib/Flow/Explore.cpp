@@ -26,7 +26,7 @@ public:
       if (Each.isMain() ||
           !(Each.CallsCublas || (Each.Callers.empty() && Each.CallsIndirectly)))
         continue;
-      if (Covered.Skipped[Id] && !Covered.Entered[Id] && Each.CallsCublas)
+      if (Covered.Skipped[Id] && !Covered.Entered[Id] && Each.Computes)
         addGap(Each,
                "a call of it was past the budget, so it was analysed without "
                "that caller",
@@ -60,8 +60,7 @@ private:
       const LinkedFunction &Callee = Code.Functions[Id];
       if (Callee.Routine
               ? In.Home->IsLinted && !Callee.Routine->Operands.empty()
-              : Callee.CallsCublas && Each.Where.Line != 0 &&
-                    !In.Code->Calls[Each.Index].Spelling.empty())
+              : Callee.Computes && !In.Code->Calls[Each.Index].Spelling.empty())
         return true;
     }
     return false;
@@ -81,7 +80,7 @@ private:
       Abandoned.insert(Root);
     if (Engine.gaveUp() && hasUnreachedCall(Start))
       addGap(Start, "the budget of steps ran out before its end", true);
-    else if (Engine.ranOutOfSteps() && Start.CallsCublas)
+    else if (Engine.ranOutOfSteps() && Start.Computes)
       addGap(Start,
              "the budget of steps ran out, so the rest was analysed without "
              "following calls",

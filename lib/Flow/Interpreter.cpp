@@ -100,7 +100,7 @@ void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
   for (int32_t At = Start; !States.empty(); ++At) {
     const Instruction &Next = Body[At];
     In.Current = In.Function->First + At;
-    Steps += States.size();
+    Steps += States.size() + std::exchange(Heap.Effort, 0);
     IsAborted |= Steps > AbortLimit;
     if (IsAborted)
       return;
@@ -207,8 +207,8 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
 
 Suspicions Interpreter::run(FunctionId Root) {
   const LinkedFunction &Start = Code.Functions[Root];
-  // A root that reaches cuBLAS only through pointers often never does.
-  RootLimit = (budget::RootSteps / (Start.CallsCublas ? 1 : 4)) +
+  const uint64_t Share = Start.Computes ? 1 : Start.isMain() ? 2 : 25;
+  RootLimit = (budget::RootSteps / Share) +
               (budget::StepsPerInstruction * Start.Code->Code.size());
   AbortLimit = 3 * RootLimit;
   if (Mode != Entry::Primary)

@@ -23,6 +23,7 @@ inline constexpr size_t CallDepth = 600;
 inline constexpr unsigned Recursion = 6;
 /// After these steps, plus some for each instruction of the root, no more calls
 /// are followed. At three times as many, the root is given up.
+/// A root whose own calls reach no computation gets a 25th, or half if a main.
 inline constexpr uint64_t RootSteps = 1'000'000;
 inline constexpr uint64_t StepsPerInstruction = 16;
 /// For one call of a function that cannot reach cuBLAS.

@@ -3,7 +3,7 @@
 
 namespace cublas_lint::flow {
 
-constexpr size_t MaxChoiceMembers = 64;
+constexpr size_t MaxChoiceMembers = 16;
 
 RegionId Memory::newRegion(Region Shape) {
   Regions.push_back(std::move(Shape));
@@ -93,9 +93,8 @@ Value Memory::choice(const State &OfA, Value A, const State &OfB, Value B) {
     for (const RegionId Member : One.Kind == RegionKind::Choice
                                      ? llvm::ArrayRef(One.Members)
                                      : llvm::ArrayRef(Side.Region))
-      if (!llvm::is_contained(Either.Members, Member) &&
-          (Either.Members.size() < MaxChoiceMembers ||
-           region(Member).Kind != RegionKind::Foreign))
+      if (Either.Members.size() < MaxChoiceMembers &&
+          !llvm::is_contained(Either.Members, Member))
         Either.Members.push_back(Member);
   }
   return Value::pointer(newRegion(std::move(Either)),
@@ -113,11 +112,14 @@ const Object &Memory::untouched(const State &S, RegionId Id) {
   const uint32_t Epoch = !Variable || Variable->IsConstant     ? 0
                          : Variable->Link == Linkage::Internal ? S.PrivateEpoch
                                                                : S.PublicEpoch;
-  const auto [Entry, IsNew] = Untouched.try_emplace({Id, Epoch});
-  Object &Contents = Entry->second;
-  const auto First = Initial.find(Id);
-  if (First != Initial.end() && Epoch == 0)
+  if (const auto First =
+          Variable && Epoch == 0 ? Initial.find(Id) : Initial.end();
+      First != Initial.end())
     return First->second;
+  const auto [Entry, IsNew] = Untouched.try_emplace({Id, Epoch});
+  if (IsNew)
+    Entry->second = std::make_unique<Object>();
+  Object &Contents = *Entry->second;
   if (IsNew) {
     Contents.Where = Shape.Where;
     Contents.Fill = opaque(Shape.Kind == RegionKind::Foreign || Epoch == 1
@@ -149,11 +151,16 @@ Space Memory::space(const State &S, Value Pointer) {
 
 Value Memory::allocate(State &S, Region Shape, std::optional<Polynomial> Bytes,
                        Value Fill) {
-  const Value Pointer = Value::pointer(nextRegion(), Shape.Element);
-  S.Objects[Pointer.Region] = {
+  // One region for all paths, or merging them would make a choice of it.
+  const Region &Shared = region(SharedAllocation);
+  if (Shared.Kind != Shape.Kind || Shared.Where != Shape.Where ||
+      Shared.Pitch != Shape.Pitch ||
+      Shared.IsNonBlocking != Shape.IsNonBlocking ||
+      S.Objects.find(SharedAllocation))
+    SharedAllocation = newRegion(Shape);
+  S.Objects[SharedAllocation] = {
       .Bytes = Bytes, .Fill = Fill, .Where = Shape.Where};
-  newRegion(std::move(Shape));
-  return Pointer;
+  return Value::pointer(SharedAllocation, Shape.Element);
 }
 
 void Memory::release(State &S, Value Pointer, Site Where) {

@@ -94,6 +94,10 @@ public:
   const Program &Code;
   const Facts &Known;
   Algebra Math;
+  /// Work on whole objects, which counts as steps.
+  uint64_t Effort = 0;
+  /// What the other paths of a batch allocated by the call that is being made.
+  RegionId SharedAllocation = 0;
   /// Work may be recorded into a graph, to run later and in another order.
   bool HasCapturedWork = false;
   /// Where the search began that gave each Index symbol.
@@ -121,7 +125,8 @@ private:
   std::deque<Heuristic> Heuristics;
   llvm::DenseMap<int32_t, RegionId> GlobalRegions;
   std::map<RegionId, Object> Initial;
-  std::map<std::pair<RegionId, uint32_t>, Object> Untouched;
+  llvm::DenseMap<std::pair<RegionId, uint32_t>, std::unique_ptr<Object>>
+      Untouched;
   std::map<std::tuple<uint32_t, Polynomial, int64_t>, Value> Revealed;
 };
 

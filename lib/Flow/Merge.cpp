@@ -28,8 +28,8 @@ public:
       if (Mine.*List != Theirs.*List &&
           !(Loop && Loop->WideSources.contains(Mine.*List - 1)))
         Mine.*List = blurredRun().Region + 1;
-    unite(Mine.Exposed, Theirs.Exposed);
-    unite(Mine.Handles, Theirs.Handles);
+    Mine.Exposed.unite(Theirs.Exposed);
+    Mine.Handles.unite(Theirs.Handles);
     for (const Value &Each : Lost)
       Heap.escape(Mine, Each);
     Mine.Work.intersect(Theirs.Work);
@@ -51,14 +51,6 @@ public:
   }
 
 private:
-  static void unite(llvm::SmallVectorImpl<RegionId> &Into,
-                    llvm::ArrayRef<RegionId> More) {
-    if (llvm::ArrayRef(Into) != More)
-      for (const RegionId Id : More)
-        if (!llvm::is_contained(Into, Id))
-          Into.push_back(Id);
-  }
-
   Value blurredRun() {
     const Value Run = Heap.opaque();
     if (Loop)
@@ -156,6 +148,7 @@ private:
       Cuts.append({Each.Offset, Each.end()});
     llvm::sort(Cuts);
     Cuts.erase(llvm::unique(Cuts), Cuts.end());
+    Heap.Effort += Cuts.size() / 2;
     Result.Fill = combine(A.Fill, B.Fill);
     Result.Cells.clear();
     const Cell *NextOfA = A.Cells.begin();
@@ -203,9 +196,17 @@ private:
       else if (Loop)
         *Same = Each;
     }
+    if (Result.Spreads.size() <= MaxSpreads)
+      return;
+    Memory::forEachValue(Result,
+                         [&](const Value &Held) { Lost.push_back(Held); });
+    Result.Cells.clear();
+    Result.Spreads.clear();
+    Result.Fill = blurredRun();
   }
 
   void mergeObject(RegionId Id) {
+    Heap.Effort += 2;
     const RegionKind Kind = Heap.region(Id).Kind;
     const bool ExistsUntouched = Kind == RegionKind::Global ||
                                  Kind == RegionKind::Foreign ||
@@ -258,8 +259,7 @@ static bool isVague(Memory &Heap, const State &In, const Value &V) {
   if (V.isPointer())
     return llvm::is_contained({RegionKind::Foreign, RegionKind::Choice},
                               Heap.region(V.Region).Kind) &&
-           !llvm::is_contained(In.Handles, V.Region) &&
-           !Heap.object(In, V.Region).Freed;
+           !In.Handles.contains(V.Region) && !Heap.object(In, V.Region).Freed;
   return V.Kind == ValueKind::Opaque ||
          (V.Kind == ValueKind::Real && !V.Number.isConstant()) ||
          (V.isInteger() && Heap.Math.isBlurred(V.Number));
@@ -286,6 +286,7 @@ static unsigned distance(Memory &Heap, const State &A, const State &B,
     Count(A.Registers[Index], B.Registers[Index]);
   A.Objects.differences(B.Objects, [&](RegionId Id, const Object *Mine,
                                        const Object *Theirs) {
+    ++Heap.Effort;
     const RegionKind Kind = Heap.region(Id).Kind;
     // What one path alone allocated counts through the pointers to it.
     if (Sum >= Limit || ((!Mine || !Theirs) && Kind != RegionKind::Global &&
@@ -301,6 +302,7 @@ static unsigned distance(Memory &Heap, const State &A, const State &B,
       if (!IsData(Left) || !IsData(Right))
         Count(Left, Right);
     };
+    Heap.Effort += X.Cells.size() / 4;
     Compare(X.Fill, Y.Fill);
     if (llvm::equal(X.Cells, Y.Cells, [](const Cell &Left, const Cell &Right) {
           return Left.Offset == Right.Offset && Left.Bytes == Right.Bytes;

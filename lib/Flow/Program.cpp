@@ -88,6 +88,7 @@ Program::Program(std::vector<Unit> Inputs,
   for (size_t Id = 0; Id != Functions.size(); ++Id)
     connect(static_cast<FunctionId>(Id));
   spread(&LinkedFunction::CallsCublas, false);
+  spread(&LinkedFunction::Computes, false);
   spread(&LinkedFunction::CallsIndirectly, false);
   spread(&LinkedFunction::UsesGlobals, true);
   spread(&LinkedFunction::LeadsToCublas, true);
@@ -210,6 +211,8 @@ void Program::connect(FunctionId Caller) {
   };
   From.UsesGlobals =
       !From.hasBody() && !From.Code->IsSystem && !From.Code->IsDeviceOnly;
+  From.Computes =
+      From.Routine && (From.Routine->IsCompute || From.Routine->IsTransfer);
   From.CallsCublas = From.LeadsToCublas = From.Routine != nullptr;
   for (const Instruction &Each : From.Code->Code) {
     Mention(Each.A);

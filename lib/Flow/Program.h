@@ -38,6 +38,7 @@ struct LinkedFunction {
   std::vector<FunctionId> Mentions;
   bool IsAddressTaken = false;
   bool CallsCublas = false;   ///< By direct calls, at any depth.
+  bool Computes = false;      ///< The same, for routines that touch data.
   bool LeadsToCublas = false; ///< Or through what it mentions.
   bool LeadsToLinted = false; ///< It leads to cuBLAS, and to a linted file.
   bool CallsIndirectly = false;

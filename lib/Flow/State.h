@@ -109,6 +109,8 @@ struct Spread {
   bool operator==(const Spread &) const = default;
 };
 
+inline constexpr size_t MaxSpreads = 16;
+
 struct Object {
   std::optional<Polynomial> Bytes;
   Value Fill; ///< What is in the bytes that no cell covers.
@@ -124,6 +126,30 @@ struct Object {
   bool operator==(const Object &) const = default;
 };
 
+/// A sorted set that is cheap to copy while it is small.
+class RegionSet {
+public:
+  bool contains(RegionId Id) const { return llvm::binary_search(Ids, Id); }
+  void insert(RegionId Id) {
+    if (auto *At = llvm::lower_bound(Ids, Id); At == Ids.end() || *At != Id)
+      Ids.insert(At, Id);
+  }
+  void erase(RegionId Id) { llvm::erase(Ids, Id); }
+  void unite(const RegionSet &Other) {
+    if (Ids == Other.Ids)
+      return;
+    llvm::SmallVector<RegionId, 2> Both;
+    std::ranges::set_union(Ids, Other.Ids, std::back_inserter(Both));
+    Ids = std::move(Both);
+  }
+  bool empty() const { return Ids.empty(); }
+  const RegionId *begin() const { return Ids.begin(); }
+  const RegionId *end() const { return Ids.end(); }
+
+private:
+  llvm::SmallVector<RegionId, 2> Ids;
+};
+
 struct State {
   std::vector<Value> Registers; ///< Of all running functions.
   /// A slot is missing once it is dead; any other region, until it changes.
@@ -131,9 +157,8 @@ struct State {
   Conditions Path;
   Streams Work;
   /// Changed globals and escaped objects: what an unknown call can reach.
-  llvm::SmallVector<RegionId, 0> Exposed;
-  llvm::SmallVector<RegionId, 2>
-      Handles; ///< Live ones, and foreign ones that were set.
+  RegionSet Exposed;
+  RegionSet Handles; ///< Live ones, and foreign ones that were set.
   /// Number the unknown calls that could change globals: those that other files
   /// can name, and the rest. 0 while they have their initial values.
   uint32_t PublicEpoch = 0, PrivateEpoch = 0;

@@ -244,6 +244,12 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
         llvm::StringRef(Sources.getCharacterData(Sources.getFileLoc(Name)),
                         Callee->getName().size()) == Callee->getName();
     Site.Spelling = IsSpelledOut ? Callee->getName() : routineOf(*Callee)->Name;
+  } else if (Method && Method->getParent()->isLambda()) {
+    Site.Spelling =
+        Object && isa<DeclRefExpr>(Object->IgnoreParenImpCasts())
+            ? simpleName(
+                  cast<DeclRefExpr>(Object->IgnoreParenImpCasts())->getDecl())
+            : "lambda";
   } else if (Callee) {
     Site.Spelling = simpleName(Callee).empty() ? qualifiedName(*Callee)
                                                : simpleName(Callee).str();
