@@ -133,11 +133,14 @@ def dropped_statuses(uses: Uses) -> Iterator[Change]:
                 after = Span(body.source, whole.end, check.whole.end)
                 yield [(before, blank(before.text)), (after, blank(after.text))]
         for target, value in function.assignments:
-            if value == whole and body.source.code[whole.end] == ";":
-                # The variable stays, for the test that follows.
+            if value != whole or last_name(target.text) not in function.locals:
+                continue
+            # A status that is not read next is at fault already.
+            rest = body.source.code[whole.end : body.end]
+            use = re.search(rf"\b{re.escape(target.text)}\b(\s*=(?!=))?", rest)
+            if rest.startswith(";") and use and not use[1]:
                 kept = f"{target.text} = CUBLAS_STATUS_SUCCESS; "
-                if last_name(target.text) in function.locals:
-                    yield [(Span(body.source, target.start, whole.start), kept)]
+                yield [(Span(body.source, target.start, whole.start), kept)]
 
 
 @dataclass
