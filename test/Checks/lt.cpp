@@ -45,7 +45,7 @@ void hostOperand(cublasLtHandle_t lt) {
   Product p;
   p.b = hostFloats(64);
   MATMUL(p);
-  // CHECK: :[[@LINE-1]]:10: warning: this argument is host memory, but cublasLtMatmul reads 'B' on the GPU [cublas-host-pointer]
+  // CHECK: :[[@LINE-1]]:10: warning: the argument for 'B' is host memory, but cublasLtMatmul reads 'B' on the GPU [cublas-host-pointer]
 }
 
 void layoutLargerThanBuffer(cublasLtHandle_t lt) {
@@ -123,7 +123,7 @@ void biasOnHost(cublasLtHandle_t lt) {
   p.set(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_BIAS);
   p.set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, hostFloats(8));
   MATMUL(p);
-  // CHECK: :[[@LINE-1]]:10: warning: the bias pointer of this argument is host memory, but cublasLtMatmul reads 'bias' on the GPU [cublas-host-pointer]
+  // CHECK: :[[@LINE-1]]:10: warning: the bias pointer of the argument for 'computeDesc' is host memory, but cublasLtMatmul reads 'bias' on the GPU [cublas-host-pointer]
 }
 
 void biasForEachColumn(cublasLtHandle_t lt) {
@@ -162,7 +162,7 @@ void outputIsAnInput(cublasLtHandle_t lt) {
   Product p;
   p.d = p.a;
   MATMUL(p);
-  // CHECK: :[[@LINE-1]]:10: warning: this argument is the same memory as 'A', but cublasLtMatmul cannot write 'D' over it [cublas-aliased-output]
+  // CHECK: :[[@LINE-1]]:10: warning: the argument for 'D' is the same memory as 'A', but cublasLtMatmul cannot write 'D' over it [cublas-aliased-output]
 }
 
 #define HEURISTIC(p, result, count)                                            \

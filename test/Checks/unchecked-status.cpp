@@ -63,7 +63,7 @@ void droppedFromWrappers(cublasHandle_t h, float *x) {
 void droppedFromLambda(cublasHandle_t h, float *x) {
   auto step = [&] { return SCALE; };
   step();
-  // CHECK: :[[@LINE-1]]:7: warning: the cuBLAS status that 'droppedFromLambda::operator()' returns is dropped [cublas-unchecked-status]
+  // CHECK: :[[@LINE-1]]:7: warning: the cuBLAS status that 'step' returns is dropped [cublas-unchecked-status]
 }
 
 static cublasStatus_t checkedInside(cublasHandle_t h, float *x) {
