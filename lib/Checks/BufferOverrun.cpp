@@ -70,6 +70,9 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
   const std::optional<Polynomial> Touched = Call.bytes(Operand);
   if (!Size || !Touched || *Operand.ElementSize <= 0)
     return;
+  // An allocation of no bytes is a null pointer, which a descriptor may hold.
+  if (Size->is(0) && Operand.Shape->Address->Kind != api::Op::Argument)
+    return;
   const Polynomial Offset = Operand.Pointer.Number;
   const std::string Name = Operand.Entry
                                ? argumentName(Call, Operand)
@@ -119,6 +122,7 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
               unitName(Operand), Name, arithmetic(Call, Operand),
               print(Call, Elements.value_or(Held)), Elements ? "" : " bytes"),
       Found);
+  Made.Cause = Operand.Pointer.Region;
   Made.Finding.Message +=
       (Offset.is(0) ? "" : " from there on") + example(Math, Proof, Made);
   noteOrigin(Made, Call.At, Operand.Pointer);

@@ -51,6 +51,10 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, llvm::StringRef Check,
         Call.Routine.Parameters[Rule.Parameter].Kind != api::Role::Size &&
         isEmptyProblem(Call))
       continue;
+    // A branch that an unknown size could take does not show that it is too
+    // small.
+    if (Minimum && Minimum->isConstant() && Subject && !Subject->isConstant())
+      continue;
     flow::Excess Proof{!Holds};
     if (Holds == Truth::Maybe && Subject && Minimum)
       Proof = flow::exceeds(Math, Call.Assumed, *Minimum, *Subject,

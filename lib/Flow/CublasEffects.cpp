@@ -75,7 +75,9 @@ void applyWrites(CublasCall &Call) {
         Each.Wanted != api::Space::Device &&
         !(Each.Shape->IsAsynchronous && Each.Actual == Space::Shared);
     Waits |= IsAnswer;
-    if (IsQueued && !IsAnswer && Each.Writes == Truth::Yes &&
+    const bool IsStaged =
+        Call.Routine.IsTransfer && Call.Accesses.front().Actual == Space::Host;
+    if (IsQueued && !IsAnswer && !IsStaged && Each.Writes == Truth::Yes &&
         Each.Shape->Kind != api::OperandKind::Workspace &&
         !Heap.object(Now, Each.Pointer.Region).IsMany)
       Now.Work.write(Stream, {Call.firstRun(Each), Call.At.site(), true});

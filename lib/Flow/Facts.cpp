@@ -24,6 +24,7 @@ struct Node {
   bool IsQueued = false, IsDeclared = false;
   bool Escapes = false; ///< Unknown code may store through it.
   bool TakesTargets = true;
+  uint8_t Uses = 0; ///< The sides that copies and kernels take it to be on.
   Site Allocation = 0;
   llvm::SparseBitVector<> Targets, Handled;
   llvm::SmallVector<NodeId, 1> Successors;
@@ -53,6 +54,9 @@ private:
   NodeId libraryCall(const LinkedFunction &Callee, const Call &Made,
                      llvm::ArrayRef<NodeId> Arguments, Site Where);
   void solve();
+  void noteSides(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
+                 const Model *Does);
+  void settleByUse();
 
   const Program &Code;
   std::deque<Node> Nodes;
@@ -191,6 +195,55 @@ NodeId Graph::libraryCall(const LinkedFunction &Callee, const Call &Made,
   }
 }
 
+void Graph::noteSides(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
+                      const Model *Does) {
+  if (Made.IsLaunch)
+    for (const NodeId Each : Arguments)
+      Nodes[Each].Uses |= bit(Space::Device);
+  // The two bits of a cudaMemcpyKind say whether the target and the source are
+  // the device's.
+  constexpr size_t KindArgument = 3;
+  constexpr int64_t DeviceToDevice = 3;
+  if (!Does || Does->Does != Behaviour::Copies || !Does->UsesGpu ||
+      Arguments.size() <= KindArgument ||
+      Made.Arguments[KindArgument].Ty.isPointer())
+    return;
+  const Operand Kind = Made.Arguments[KindArgument].Value;
+  const bool IsKnown =
+      Kind.Kind == OperandKind::Integer && Kind.Value <= DeviceToDevice;
+  for (const auto &[Which, Mask] :
+       {std::pair(Does->Pointer, 1), std::pair(Does->Source, 2)})
+    Nodes[Arguments[Which]].Uses |=
+        !IsKnown ? bit(Space::Device) | bit(Space::Host)
+                 : bit(Kind.Value & Mask ? Space::Device : Space::Host);
+}
+
+/// A field that gets memory of one space and some of unknown origin is in that
+/// space, if the whole program uses it so and never otherwise.
+void Graph::settleByUse() {
+  std::vector<llvm::SmallVector<NodeId, 1>> Predecessors(Nodes.size());
+  for (const auto &[From, To] : Edges)
+    if (To != Unknown)
+      Predecessors[To].push_back(From);
+  for (NodeId Id = 0; Id != Nodes.size(); ++Id)
+    if (Nodes[Id].Uses)
+      enqueue(Id);
+  for (; !Queue.empty(); Queue.pop_front()) {
+    Node &Next = Nodes[Queue.front()];
+    Next.IsQueued = false;
+    // A field's address is not what the field holds.
+    for (const NodeId Earlier : Predecessors[Queue.front()])
+      if (Next.TakesTargets &&
+          (Next.Uses & ~std::exchange(Nodes[Earlier].Uses,
+                                      Nodes[Earlier].Uses | Next.Uses)))
+        enqueue(Earlier);
+  }
+  for (const NodeId Field : Fields)
+    if (Node &Each = Nodes[Field];
+        Each.Uses != 0 && (Each.Bits & ~Anything) == Each.Uses)
+      Each.Bits = Each.Uses;
+}
+
 NodeId Graph::call(const Instruction &Next, Site Where) {
   const Call &Made = Current->Code->Calls[Next.Index];
   llvm::SmallVector<NodeId> Arguments;
@@ -203,6 +256,8 @@ NodeId Graph::call(const Instruction &Next, Site Where) {
                                : None;
   bool IsOpaque =
       Targets.empty() || (!Made.VirtualKey.empty() && !Code.IsWhole);
+  noteSides(Made, Arguments,
+            Named == None ? nullptr : Code.Functions[Named].Modelled);
   const NodeId Result =
       Next.Ty.isPointer()
           ? declared(Named == None ? Space::Unknown
@@ -369,6 +424,8 @@ Graph::Graph(const Program &Code) : Code(Code) {
     }
   }
   solve();
+  if (Code.IsWhole)
+    settleByUse();
 }
 
 void Graph::solve() {

@@ -123,7 +123,8 @@ void Interpreter::copy(State &S, const Invocation &Made) {
   S.Work.enqueue(Stream);
   if (Does.Stream == None || Target == Space::Host || Target == Space::Unknown)
     S.Work.synchronize(Stream);
-  else if (!Heap.object(S, To.Region).IsMany)
+  // A copy from pageable memory is staged before the call returns.
+  else if (Source != Space::Host && !Heap.object(S, To.Region).IsMany)
     S.Work.write(Stream,
                  {{To.Region, To.Number, Certain},
                   moment(S).site(),
