@@ -52,7 +52,7 @@ std::optional<Cache::Entry> Cache::get(StringRef Key) const {
     return std::nullopt;
   StringRef Bytes = (*File)->getBuffer().substr(KeyLength);
   if (!(*File)->getBuffer().starts_with(checksum(Key, Bytes))) {
-    (void)sys::fs::remove(Path);
+    std::ignore = sys::fs::remove(Path);
     return std::nullopt;
   }
   // Pruning goes by the access time, which most mounts do not keep current.
@@ -75,7 +75,7 @@ bool Cache::put(StringRef Key, StringRef Bytes) const {
   bool IsStored = !Out.has_error() && !sys::fs::rename(Draft, pathOf(Key));
   Out.clear_error();
   if (!IsStored)
-    (void)sys::fs::remove(Draft);
+    std::ignore = sys::fs::remove(Draft);
   return IsStored;
 }
 

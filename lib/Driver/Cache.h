@@ -26,7 +26,7 @@ public:
 
   /// Holds nothing and keeps nothing.
   Cache() = default;
-  explicit Cache(std::string Folder);
+  explicit Cache(std::string Path);
 
   bool isWritable() const { return IsWritable; }
   /// Quick, but get() may still find the entry damaged.

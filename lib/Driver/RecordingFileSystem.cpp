@@ -11,7 +11,7 @@ namespace {
 
 class OpenFile : public vfs::File {
 public:
-  OpenFile(vfs::Status Found, StringRef Text)
+  OpenFile(const vfs::Status &Found, StringRef Text)
       : Found(vfs::Status::copyWithNewSize(Found, Text.size())), Text(Text) {}
 
   ErrorOr<vfs::Status> status() override { return Found; }

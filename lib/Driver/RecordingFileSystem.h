@@ -27,10 +27,10 @@ public:
   void replace(llvm::StringRef Path, llvm::StringRef Text);
   std::vector<Dependency> dependencies();
 
-  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Path) override;
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &Name) override;
   bool exists(const llvm::Twine &Path) override { return bool(status(Path)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-  openFileForRead(const llvm::Twine &Path) override;
+  openFileForRead(const llvm::Twine &Name) override;
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
                                           std::error_code &Failure) override;
 

@@ -77,15 +77,15 @@ static bool isSelfContained(llvm::StringRef Header) {
       [&](llvm::StringRef Part) { return Header.contains(Part); });
 }
 
-bool needsBody(const Decl &D) {
-  const FunctionDecl *Function = D.getAsFunction();
-  if (!Function)
+bool needsBody(const Decl &Function) {
+  const FunctionDecl *Declared = Function.getAsFunction();
+  if (!Declared)
     return true;
-  if (isLibrary(*Function))
-    return Function->isTemplated() && isStandard(*Function) &&
-           !isSelfContained(headerName(*Function));
-  return !isDeviceOnly(*Function) || mentionsCublas(bodyText(*Function)) ||
-         fileSearchesForIndex(*Function);
+  if (isLibrary(*Declared))
+    return Declared->isTemplated() && isStandard(*Declared) &&
+           !isSelfContained(headerName(*Declared));
+  return !isDeviceOnly(*Declared) || mentionsCublas(bodyText(*Declared)) ||
+         fileSearchesForIndex(*Declared);
 }
 
 bool isFollowed(const FunctionDecl &Function) {

@@ -182,7 +182,7 @@ Linted lintAndTidyUp(const Project &Whole, Context &Run) {
   std::string Scratch = configure(Run);
   Linted Result = lint(Whole, Run);
   if (!Scratch.empty())
-    (void)sys::fs::remove_directories(Scratch);
+    std::ignore = sys::fs::remove_directories(Scratch);
   else if (Run.Spent.Parsed + Run.Spent.Analysed > 0 ||
            CacheSize.getNumOccurrences())
     Run.Store.prune(uint64_t{CacheSize} << 20);
