@@ -132,10 +132,18 @@ def print_recall(sites: Counter[str], verdicts: dict[str, Counter[str]]) -> None
     rows = [(kind, sites[kind], counts) for kind, counts in verdicts.items()]
     rows.append(("all", sum(sites.values()), sum(verdicts.values(), Counter())))
     print(f"{'kind':<20}{'sites':>7}{'seeded':>8}{'found':>7}{'recall':>8}")
+    recalls = {}
     for kind, count, counts in rows:
         seeded = sum(counts.values()) - counts["invalid"]
-        recall = f"{counts['found'] / seeded:.0%}" if seeded else "-"
+        if seeded:
+            recalls[kind] = counts["found"] / seeded
+        recall = f"{recalls[kind]:.0%}" if seeded else "-"
         print(f"{kind:<20}{count:>7}{seeded:>8}{counts['found']:>7}{recall:>8}")
+    # --limit takes as many faults of a rare kind as of a common one.
+    if kinds := [kind for kind in verdicts if kind in recalls]:
+        estimate = sum(recalls[kind] * sites[kind] for kind in kinds)
+        total = sum(sites[kind] for kind in kinds)
+        print(f"weighted by sites: {estimate / total:.0%}")
 
 
 def parse_arguments() -> argparse.Namespace:
