@@ -241,7 +241,7 @@ std::string argumentName(const CublasCall &Call, int Parameter) {
 }
 
 std::string argumentName(const CublasCall &Call, const Access &Operand) {
-  const std::string Name = argumentName(Call, Operand.Shape->Parameter);
+  std::string Name = argumentName(Call, Operand.Shape->Parameter);
   if (Operand.Shape->Address->Kind != api::Op::Argument)
     return formatv("the {0} pointer of {1}", Operand.Shape->Name, Name);
   if (!Operand.Entry)

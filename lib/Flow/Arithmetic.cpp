@@ -90,12 +90,13 @@ static void inheritOrigin(Value &Result, Opcode Op, Value A, Value B) {
        (A.From == Origin::Decremented || B.From == Origin::Decremented));
   const Value &Marked =
       A.From == Origin::OneBased || A.From == Origin::Wrapped ? A : B;
-  if (Marked.From == Origin::Wrapped && !isComparison(Op) &&
-      Op != Opcode::And && Op != Opcode::Rem && Op != Opcode::Min &&
-      Op != Opcode::Max)
-    std::tie(Result.From, Result.Cause) = std::pair(Marked.From, Marked.Cause);
-  else if (Marked.From == Origin::OneBased && !IsLowered &&
-           (Op == Opcode::Add || Op == Opcode::Mul))
+  const bool StaysWrapped = Marked.From == Origin::Wrapped &&
+                            !isComparison(Op) && Op != Opcode::And &&
+                            Op != Opcode::Rem && Op != Opcode::Min &&
+                            Op != Opcode::Max;
+  const bool StaysOneBased = Marked.From == Origin::OneBased && !IsLowered &&
+                             (Op == Opcode::Add || Op == Opcode::Mul);
+  if (StaysWrapped || StaysOneBased)
     std::tie(Result.From, Result.Cause) = std::pair(Marked.From, Marked.Cause);
   else if (Marked.From != Origin::OneBased && IsLowered)
     Result.From = Origin::Decremented;

@@ -450,8 +450,8 @@ void Graph::solve() {
         if (!std::exchange(Nodes[Stored].Escapes, true))
           enqueue(Stored);
     }
-    for (size_t Index = 0; Index != Next.Successors.size(); ++Index)
-      propagate(Id, Next.Successors[Index]);
+    for (const NodeId Successor : Next.Successors)
+      propagate(Id, Successor);
   }
 }
 

@@ -5,6 +5,7 @@
 
 namespace cublas_lint::flow {
 
+// NOLINTNEXTLINE(readability-function-size): it is a table.
 static llvm::StringMap<Model> buildModels() {
   using enum Behaviour;
   llvm::StringMap<Model> Models;

@@ -76,6 +76,7 @@ private:
 
   /// False if some symbol that matters is not ours to choose.
   bool gatherRelatedBounds() {
+    // NOLINTNEXTLINE(modernize-loop-convert): the body adds to Chosen.
     for (size_t Next = 0; Next != Chosen.size(); ++Next) {
       const Symbol S = Chosen[Next];
       if (!isFree(S) || Chosen.size() > MaxExampleSymbols)

@@ -218,9 +218,7 @@ void FunctionBuilder::construct(const Expr *E, Operand Into) {
                       !Cast->path_empty())) {
     copy(Into, toBase(evaluate(Cast->getSubExpr()), *Cast), bytes(T));
   } else if (const auto *Assign = dyn_cast<BinaryOperator>(E);
-             Assign && Assign->isAssignmentOp()) {
-    copy(Into, address(E), bytes(T));
-  } else if (isa<MemberExpr>(E)) {
+             (Assign && Assign->isAssignmentOp()) || isa<MemberExpr>(E)) {
     copy(Into, address(E), bytes(T));
   } else if (T->isAnyComplexType()) {
     constructComplex(E, Into);

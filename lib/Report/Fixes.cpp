@@ -88,8 +88,8 @@ Error replaceFile(StringRef Path, StringRef Text) {
   std::error_code Failure = OS.error();
   OS.clear_error();
   // Only root can give a file away, and only root needs to.
-  (void)sys::fs::changeFileOwnership(Temporary->FD, Status.getUser(),
-                                     Status.getGroup());
+  std::ignore = sys::fs::changeFileOwnership(Temporary->FD, Status.getUser(),
+                                             Status.getGroup());
   if (!Failure)
     Failure = sys::fs::setPermissions(Temporary->FD, Status.permissions());
   if (Failure)

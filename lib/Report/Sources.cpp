@@ -79,7 +79,8 @@ std::string realPath(StringRef Path) {
   SmallString<256> Real;
   if (sys::fs::real_path(Path, Real)) {
     Real = Path;
-    sys::fs::make_absolute(Real);
+    // Without a working directory, the path can only stay as it is.
+    std::ignore = sys::fs::make_absolute(Real);
     sys::path::remove_dots(Real, /*remove_dot_dot=*/true);
   }
   return Real.str().str();

@@ -44,7 +44,10 @@ def recursion():
 
 
 def exponential():
-    links = [f"static void f{n}(float *p) {{ f{n - 1}(p); f{n - 1}(p); }}" for n in range(1, 40)]
+    links = [
+        f"static void f{n}(float *p) {{ f{n - 1}(p); f{n - 1}(p); }}"
+        for n in range(1, 40)
+    ]
     first = f"static void f0(float *p) {{ {CALL.format('p')} }}"
     return [first, *links, *main_of("f39(x);", FAULT)]
 

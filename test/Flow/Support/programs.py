@@ -129,7 +129,10 @@ class Generator:
 
         choices = 3 * [self.assignment(first, (source, get))] + [
             self.assignment(counter, (test, lambda m: int(holds(m)))),
-            (f"++{counter};", lambda m: m.values.update({counter: m.values[counter] + 1})),
+            (
+                f"++{counter};",
+                lambda m: m.values.update({counter: m.values[counter] + 1}),
+            ),
             (f"swap(&{first}, &{second});", swap),
             (f"table[{test}] = {source};", store),
             (f"mode(h, {test});", lambda m: setattr(m, "device_mode", holds(m)))
@@ -170,7 +173,8 @@ class Generator:
 
         def loop(m):
             try:
-                for m.values[index] in range(m.values.get(bound, bound)):
+                for turn in range(m.values.get(bound, bound)):
+                    m.values[index] = turn
                     run_body(m)
             except LeaveLoop:
                 pass

@@ -14,7 +14,9 @@ WRONG_SIDE = {"host-pointer", "pointer-mode"}
 def lint(path, programs):
     path.write_text(PRELUDE + "".join(source + "\n" for source, _ in programs))
     command = ["cublas-lint", "--no-cache", "--format=json", path]
-    result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    result = json.loads(
+        subprocess.run(command, capture_output=True, check=False).stdout
+    )
     assert not result["gaps"], result["gaps"]
     return result
 
@@ -39,7 +41,9 @@ def main(folder, seed, count):
     if proved["wrong"]:
         errors.append(f"{proved['wrong']} arguments in wrong.c were proved right")
     faulty = sum(bool(faults) for _, faults in reached)
-    print(f"found {found} of {faulty}; proved {proved['right']} of {len(groups['right'])}")
+    print(
+        f"found {found} of {faulty}; proved {proved['right']} of {len(groups['right'])}"
+    )
     # An analyser that decides nothing would pass the rest.
     if found < 0.7 * faulty or proved["right"] < 0.7 * len(groups["right"]):
         errors.append("too little was decided")
