@@ -32,14 +32,12 @@ static std::string arithmetic(CublasCall &Call, const Access &Operand) {
 }
 
 static std::string unitName(const Access &Operand) {
-  if (Operand.ElementSize == 1 && api::typeName(Operand.Type) != "int8_t")
-    return "bytes";
+  std::string_view Name = api::typeName(Operand.Type);
   if (Operand.Type == api::Address)
-    return "pointers";
-  const std::string_view Name = api::typeName(Operand.Type);
-  return Name == "float" || Name == "double" || Name == "int"
-             ? std::string(Name) + "s"
-             : "elements";
+    Name = "pointer";
+  else if (Name != "float" && Name != "double" && Name != "int")
+    Name = Operand.ElementSize == 1 ? "byte" : "element";
+  return std::string(Name) + (Operand.Elements->is(1) ? "" : "s");
 }
 
 /// A heuristic may ask for as much as the preference allowed.
@@ -69,9 +67,6 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
       Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region).Bytes;
   const std::optional<Polynomial> Touched = Call.bytes(Operand);
   if (!Size || !Touched || *Operand.ElementSize <= 0)
-    return;
-  // An allocation of no bytes is a null pointer, which a descriptor may hold.
-  if (Size->is(0) && Operand.Shape->Address->Kind != api::Op::Argument)
     return;
   const Polynomial Offset = Operand.Pointer.Number;
   const std::string Name = Operand.Entry

@@ -25,13 +25,25 @@ void checkUninitializedRead(CublasCall &Call, const Settings &,
     // Uploading a matrix that is about to be overwritten does no harm.
     if (Each.Reads != Truth::Yes || Call.At.Heap.HasCapturedWork ||
         (Call.Routine.IsTransfer && Each.Actual != Space::Device) ||
-        Call.scalesByZero() ||
-        !Call.At.Heap.isUnwritten(Call.At.Now, Each.Pointer, Call.bytes(Each)))
+        Call.scalesByZero() || !Each.Pointer.isPointer())
+      continue;
+    const bool IsBlank =
+        Call.At.Heap.isUnwritten(Call.At.Now, Each.Pointer, Call.bytes(Each));
+    // So does downloading more than was computed.
+    const bool NeedsAll = Each.Shape->Kind == api::OperandKind::Data &&
+                          Each.Shape->IsDense && !Call.Routine.IsTransfer;
+    const std::optional<int64_t> Gap =
+        NeedsAll && !IsBlank
+            ? Call.At.Heap.firstUnwritten(Call.At.Now, Call.firstRun(Each))
+            : std::nullopt;
+    if (!IsBlank && !Gap)
       continue;
     flow::Suspicion &Made = reportOn(
         Call, Each, "uninitialized-read",
-        formatv("{0} was never written, but {1} reads '{2}'{3}",
-                argumentName(Call, Each), routineName(Call), Each.Shape->Name,
+        formatv("{0} was never written{1}, but {2} reads '{3}'{4}",
+                argumentName(Call, Each),
+                Gap ? formatv(" at byte {0}", *Gap).str() : "",
+                routineName(Call), Each.Shape->Name,
                 Each.Writes == Truth::No ? "" : " before it writes it"),
         Found);
     Made.NeedsEveryPath = true;

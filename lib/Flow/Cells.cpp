@@ -408,6 +408,19 @@ void Memory::copy(State &S, Value To, Value From,
     edit(S, To.Region).Spreads = Source.Spreads;
 }
 
+std::optional<int64_t> Memory::firstUnwritten(const State &S, ByteRange Read) {
+  const Object &In = object(S, Read.Region);
+  if (In.HasEscaped || In.IsMany || !In.Spreads.empty() ||
+      !In.Fill.isUndefined() || !isPlain(Read.Start))
+    return std::nullopt;
+  const int64_t End = Read.Start.Constant + bounded(Read.Bytes);
+  int64_t Next = Read.Start.Constant;
+  for (const Cell &Each : overlapping(In, Next, End))
+    if (Each.Offset <= Next && !Each.Content.isUndefined())
+      Next = Each.end();
+  return Next < End ? std::optional(Next - Read.Start.Constant) : std::nullopt;
+}
+
 bool Memory::isUnwritten(const State &S, Value Pointer,
                          std::optional<Polynomial> Bytes) {
   if (!Pointer.isPointer())

@@ -102,7 +102,7 @@ enum class Opcode : uint8_t {
   Load,          ///< Dest = *A; Index is the field, if it is one.
   Store,         ///< *A = B.
   Copy,          ///< Immediate bytes from B to A.
-  Zero,          ///< B bytes at A.
+  Zero,          ///< B bytes at A, or all the rest.
   StartLifetime, ///< Of the slot A.
   EndLifetime,
   IsAlive,     ///< Dest = whether the slot A has started and not ended.
@@ -254,6 +254,11 @@ inline constexpr const char *Release = "<release>";
 inline constexpr const char *Fill = "<fill>";
 /// (destination, source, bytes), on whichever sides they are.
 inline constexpr const char *Copy = "<copy>";
+/// (table, key, entry bytes): the entry of a constant key. Any other key makes
+/// the whole table unknown.
+inline constexpr const char *Entry = "<entry>";
+/// (count): takes one off it, and tells whether it is now certainly zero.
+inline constexpr const char *Unshare = "<unshare>";
 /// (memory): its contents become unknown.
 inline constexpr const char *Forget = "<forget>";
 /// (pointer): it is kept where the analysis does not follow.

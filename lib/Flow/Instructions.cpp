@@ -161,7 +161,11 @@ void Interpreter::execute(Frame &In, State &S, const Instruction &Next) {
     return Heap.copy(S, A, From, Polynomial{Next.Immediate});
   }
   case Opcode::Zero:
-    return Heap.fill(S, A, operand(In, S, Next.B).Number, Value::integer({}));
+    return Heap.fill(S, A,
+                     Next.B == Operand()
+                         ? std::nullopt
+                         : std::optional(operand(In, S, Next.B).Number),
+                     Value::integer({}));
   default:
     return;
   }

@@ -133,6 +133,8 @@ static llvm::StringMap<Model> buildModels() {
 
   Add(intrinsic::Resize, {Resizes, Space::Unknown, 0, None, 1});
   Add(intrinsic::Fill, {Fills, Space::Unknown, 0, 1, 2});
+  Add(intrinsic::Entry, {FindsEntry, Space::Host, 0, 1, 2});
+  Add(intrinsic::Unshare, {Unshares, Space::Host, 0});
   Add(intrinsic::Forget, {Forgets, Space::Unknown, 0});
   Add(intrinsic::Escape, {Escapes, Space::Unknown, 0});
   return Models;

@@ -35,6 +35,8 @@ enum class Behaviour : uint8_t {
   Inspects, ///< Only reads its arguments.
   Resizes,
   Fills,
+  FindsEntry,
+  Unshares,
   Forgets,
   Escapes,
 };

@@ -78,7 +78,12 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
     Heap.escape(S, Argument[Does.Source]);
   if (Does.Pointer == None)
     return Memory;
-  Heap.store(S, Argument[Does.Pointer], Memory, PointerType.Bytes);
+  // cudaMalloc gives a null pointer for no bytes.
+  Heap.store(S, Argument[Does.Pointer],
+             Bytes == Polynomial() && Does.Where == Space::Device
+                 ? Value::integer({})
+                 : Memory,
+             PointerType.Bytes);
   return status();
 }
 
@@ -244,6 +249,27 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case Synchronizes:
     manageStreams(S, Made);
     return status();
+  case FindsEntry: {
+    const std::optional<int64_t> Key = Made.Arguments[1].constant();
+    if (Key >= 0 && Key <= UINT32_MAX && Made.Arguments[0].isPointer() &&
+        Heap.region(Made.Arguments[0].Region).Kind == RegionKind::Heap)
+      return advance(Heap, Made.Arguments[0], Made.Arguments[1],
+                     Made.Arguments[2].Number.Constant);
+    Heap.clobber(S, Made.Arguments[0], {});
+    return Heap.foreign({Space::Host}, 0);
+  }
+  case Unshares: {
+    const Value Count = Made.Arguments[0];
+    const std::optional<int64_t> Owners =
+        Count.isPointer() && !Heap.object(S, Count.Region).IsMany
+            ? Heap.load(S, Count, SizeType, 0).constant()
+            : std::nullopt;
+    if (Owners)
+      Heap.store(S, Count, Value::integer({*Owners - 1}), SizeType.Bytes);
+    else
+      Heap.escape(S, Count);
+    return Value::integer({Owners == 1});
+  }
   case Polls:
     S.Work.synchronize(std::nullopt);
     return Heap.unknown(Result, SymbolKind::Unknown, 0);

@@ -79,6 +79,8 @@ public:
   void copy(State &S, Value To, Value From, std::optional<Polynomial> Bytes);
   bool isUnwritten(const State &S, Value Pointer,
                    std::optional<Polynomial> Bytes);
+  /// The offset of the first byte of Read that was never written.
+  std::optional<int64_t> firstUnwritten(const State &S, ByteRange Read);
   void put(State &S, Object &Into, Cell Next);
 
   /// Forgets all that unknown code could change through Pointer.

@@ -61,7 +61,8 @@ static bool isThinTemplate(const FunctionDecl &Function) {
       "stl_construct.h", "stl_iterator.h",   "stl_pair.h",
       "tuple",           "unique_ptr.h",     "utility",
       "utility.h"};
-  static const llvm::StringSet<> Names{"for_each", "invoke", "max", "min"};
+  static const llvm::StringSet<> Names{"for_each", "generate", "invoke",
+                                       "max",      "min",      "transform"};
   return isStandard(Function) && (Headers.contains(headerName(Function)) ||
                                   Names.contains(simpleName(&Function)));
 }

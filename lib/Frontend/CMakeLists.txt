@@ -10,6 +10,7 @@ add_library(
   Lower.cpp
   ModuleBuilder.cpp
   Objects.cpp
+  SharedPointers.cpp
   SourceText.cpp
   Statements.cpp
   Types.cpp)

@@ -165,6 +165,22 @@ static bool returnsItsArgument(unsigned Builtin) {
       Builtin);
 }
 
+/// An accessor of a standard container that has no model, and the usual
+/// allocator.
+static bool givesHostElement(const CXXMethodDecl &Method) {
+  const CXXRecordDecl *Class = Method.getParent();
+  const QualType Allocator =
+      templateArgument(Class, simpleName(Class) == "basic_string" ? 2 : 1);
+  return rootNamespace(*Class) == "std" &&
+         llvm::is_contained({"basic_string", "deque", "list"},
+                            simpleName(Class)) &&
+         !Allocator.isNull() &&
+         simpleName(Allocator->getAsCXXRecordDecl()) == "allocator" &&
+         (llvm::is_contained({"data", "c_str", "front", "back", "at"},
+                             simpleName(&Method)) ||
+          Method.getOverloadedOperator() == OO_Subscript);
+}
+
 Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -214,8 +230,16 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
             modelLibrary({*Callee, Object, Arguments, Into}))
       return *Modelled;
 
-  flow::Call Site{.Callee = Callee ? functionOperand(*Callee)
-                                   : evaluate(Call.getCallee())};
+  const auto *Indirect =
+      dyn_cast<BinaryOperator>(Call.getCallee()->IgnoreParens());
+  const bool IsThroughMember =
+      Indirect && Indirect->isPtrMemOp() && isa<CXXMemberCallExpr>(Call);
+  flow::Call Site{.Callee = Callee
+                                ? functionOperand(*Callee)
+                                : evaluate(IsThroughMember ? Indirect->getRHS()
+                                                           : Call.getCallee())};
+  if (IsThroughMember)
+    Site.Arguments.push_back(objectArgument(evaluate(Indirect->getLHS()), {}));
   if (Object) {
     Site.Arguments.push_back(
         objectArgument(evaluate(Object), ObjectType, Method->isConst()));
@@ -260,6 +284,10 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
                                                       : typeOf(Result));
   if (Callee && Callee->isNoReturn())
     emit({.Op = Opcode::Stop});
+  if (Method && givesHostElement(*Method))
+    return compute({.Op = Opcode::AssumeSpace,
+                    .A = Value,
+                    .Immediate = llvm::to_underlying(flow::Space::Host)});
   return Value;
 }
 

@@ -27,10 +27,12 @@ void FunctionBuilder::destroy(Operand Address, QualType T) {
   if (std::optional<Container> Box = containerOf(T)) {
     Box->Self = Address;
     releaseElements(*Box);
+  } else if (isSharedPointer(T)) {
+    dropOwnership(
+        load(offset(Address, Operand::integer(flow::PointerType.Bytes)),
+             flow::PointerType));
   } else if (Class && Class->getDestructor() &&
-             !(Class->isInStdNamespace() &&
-               llvm::is_contained({"shared_ptr", "function"},
-                                  simpleName(Class)))) {
+             !(Class->isInStdNamespace() && simpleName(Class) == "function")) {
     emitCall({.Callee = functionOperand(*Class->getDestructor()),
               .Arguments = {objectArgument(Address, T)}},
              {});

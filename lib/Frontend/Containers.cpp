@@ -97,11 +97,15 @@ void FunctionBuilder::resizeElements(const Container &Box, Operand Count) {
   store(offset(Box.Self, CountOffset), Count, flow::SizeType);
 }
 
+void FunctionBuilder::destroyElements(const Container &Box) {
+  if (Box.Where == Space::Host && Box.Element.isDestructedType())
+    constructEach(elements(Box), elementCount(Box), Box.Element,
+                  [&](Operand Each) { destroy(Each, Box.Element); });
+}
+
 void FunctionBuilder::releaseElements(const Container &Box) {
-  // The elements' own destructors are not followed.
-  const Operand Memory = elements(Box);
-  callIntrinsic(flow::intrinsic::Escape, {Memory});
-  callIntrinsic(flow::intrinsic::Release, {Memory});
+  destroyElements(Box);
+  callIntrinsic(flow::intrinsic::Release, {elements(Box)});
 }
 
 /// The helper below Library that constructs a T in place from Count arguments.
@@ -310,7 +314,7 @@ bool FunctionBuilder::changeContainer(const LibraryCall &Call,
   } else if (Name == "reserve" || Name == "clear" || Name == "shrink_to_fit") {
     callIntrinsic(flow::intrinsic::Resize, {elements(Box), {}});
     if (Name == "clear") {
-      callIntrinsic(flow::intrinsic::Escape, {elements(Box)});
+      destroyElements(Box);
       store(offset(Box.Self, CountOffset), NoElements, flow::SizeType);
     }
   } else if (Name == "swap") {

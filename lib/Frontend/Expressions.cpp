@@ -356,7 +356,8 @@ Operand FunctionBuilder::conversion(const CastExpr &Cast) {
     break;
   }
   const Operand Value = evaluate(Source);
-  if (Cast.getCastKind() == CK_Dynamic || isAggregate(Source->getType()) ||
+  if (Cast.getCastKind() == CK_Dynamic ||
+      Cast.getType()->isMemberPointerType() || isAggregate(Source->getType()) ||
       Source->isGLValue())
     return {};
   if (isCudaError(Cast.getType()))
@@ -386,6 +387,17 @@ Operand FunctionBuilder::unary(const UnaryOperator &Unary) {
   }
   switch (Unary.getOpcode()) {
   case UO_AddrOf:
+    // A pointer to a member is the field's offset, or the function itself.
+    if (const auto *Named = dyn_cast<DeclRefExpr>(Inner);
+        Named && Unary.getType()->isMemberPointerType()) {
+      const auto *Method = dyn_cast<CXXMethodDecl>(Named->getDecl());
+      if (Method)
+        return Method->isVirtual() ? Operand() : functionOperand(*Method);
+      return Operand::integer(Context
+                                  .toCharUnitsFromBits(static_cast<int64_t>(
+                                      Context.getFieldOffset(Named->getDecl())))
+                                  .getQuantity());
+    }
     Result = address(Inner);
     return Ty.Element == api::Untyped
                ? Result
@@ -573,6 +585,11 @@ FunctionBuilder::LValue FunctionBuilder::lvalue(const Expr *E) {
   if (const auto *Assign = dyn_cast<BinaryOperator>(E);
       Assign && Assign->isAssignmentOp())
     return assignment(*Assign, Unused);
+  if (const auto *Through = dyn_cast<BinaryOperator>(E);
+      Through && Through->isPtrMemOp()) {
+    const Operand Base = evaluate(Through->getLHS());
+    return {offset(Base, value(Through->getRHS()))};
+  }
   if (E->isPRValue())
     return {isAggregate(E->getType()) ? temporary(E, E->getType()) : Operand()};
   if (const std::optional<Operand> Inner = throughWrapper(E, {}))

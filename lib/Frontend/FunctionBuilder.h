@@ -1,5 +1,6 @@
 // Lowers one function from the AST. Its members are defined by subject in
-// Statements, Cleanups, Expressions, Objects, Calls, Containers and Holders.
+// Statements, Cleanups, Expressions, Objects, Calls, Containers, SharedPointers
+// and Holders.
 
 #ifndef CUBLAS_LINT_FRONTEND_FUNCTIONBUILDER_H
 #define CUBLAS_LINT_FRONTEND_FUNCTIONBUILDER_H
@@ -164,6 +165,7 @@ private:
                     const Expr *Value);
   void allocateElements(const Container &Box, Operand Count);
   void resizeElements(const Container &Box, Operand Count);
+  void destroyElements(const Container &Box);
   void releaseElements(const Container &Box);
   Operand elements(const Container &Box);
   Operand elementCount(const Container &Box);
@@ -171,9 +173,19 @@ private:
   void constructLike(const clang::FunctionDecl &Library, Operand Into,
                      QualType T, llvm::ArrayRef<Operand> Arguments);
 
-  // Holders: shared pointers, std::function, Thrust's pointers, small numbers.
-  std::optional<Operand> modelLibrary(const LibraryCall &Call);
+  // SharedPointers.
+  static bool isSharedPointer(QualType T);
   std::optional<Operand> modelSharedPointer(const LibraryCall &Call);
+  std::optional<Operand> makeShared(const LibraryCall &Call);
+  /// The count of the owners of Held. Without a Deleter they destroy and free
+  /// it.
+  Operand newOwnership(Operand Held, QualType T, const Expr *Deleter);
+  void dropOwnership(Operand Owners);
+
+  // Holders: maps, std::function, Thrust's pointers, small numbers.
+  std::optional<Operand> modelLibrary(const LibraryCall &Call);
+  std::optional<Operand> modelMap(const LibraryCall &Call);
+  std::optional<Operand> callOnce(const LibraryCall &Call);
   std::optional<Operand> modelFunction(const LibraryCall &Call);
   std::optional<Operand> modelThrustPointer(const LibraryCall &Call);
   std::optional<Operand> modelNumber(const LibraryCall &Call);

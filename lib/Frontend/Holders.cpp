@@ -1,9 +1,10 @@
-// Library classes that hold one thing: shared pointers, std::function, Thrust's
+// Library classes that hold what they are given: maps, std::function, Thrust's
 // pointers, and half-precision and complex numbers.
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/FunctionBuilder.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/DJB.h"
 
 namespace cublas_lint::frontend {
 using namespace clang;
@@ -11,14 +12,6 @@ using namespace clang;
 constexpr Operand Null{flow::OperandKind::Integer, 0};
 constexpr Operand SecondWord{flow::OperandKind::Integer,
                              flow::PointerType.Bytes};
-
-static bool isSharedPointer(QualType T) {
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return llvm::is_contained(
-             {"shared_ptr", "__shared_ptr", "__shared_ptr_access"},
-             simpleName(Class)) &&
-         rootNamespace(*Class) == "std";
-}
 
 /// Thrust's pointers, references and plain iterators are one raw pointer each.
 static bool isThrustPointer(QualType T) {
@@ -52,42 +45,6 @@ Operand FunctionBuilder::givePointer(const LibraryCall &Call, Operand Pointer) {
   if (isAggregate(Call.Callee.getReturnType()))
     store(Call.Result, Pointer, flow::PointerType);
   return Pointer;
-}
-
-std::optional<Operand>
-FunctionBuilder::modelSharedPointer(const LibraryCall &Call) {
-  const llvm::StringRef Name = simpleName(&Call.Callee);
-  const OverloadedOperatorKind Operator = Call.Callee.getOverloadedOperator();
-  const QualType Result = Call.Callee.getReturnType();
-  if (Name == "get" || Operator == OO_Arrow || Operator == OO_Star)
-    return load(self(Call), typeOf(Result));
-  if (Operator == OO_Subscript)
-    return offset(load(self(Call), typeOf(Result)), value(Call.Arguments[0]),
-                  bytes(Result.getNonReferenceType()));
-  if (isa<CXXConversionDecl>(Call.Callee))
-    return apply(Opcode::NotEqual, load(self(Call), flow::PointerType), Null,
-                 flow::PointerType);
-  if (!isa<CXXConstructorDecl>(Call.Callee) && Name != "reset" &&
-      Operator != OO_Equal)
-    return std::nullopt;
-  const Operand Self = self(Call);
-  Operand Held = Null;
-  for (const auto [Index, Each] : llvm::enumerate(Call.Arguments)) {
-    const bool IsPointer =
-        Each->getType()->isPointerType() || Each->getType()->isNullPtrType();
-    const Operand Given = IsPointer ? value(Each) : evaluate(Each);
-    if (Index == 0)
-      Held = IsPointer ? Given
-             : isSharedPointer(Each->getType()) && Call.Arguments.size() == 1
-                 ? load(Given, flow::PointerType)
-                 : Operand();
-    // Owners are not counted, so what is held is never destroyed, nor leaked.
-    callIntrinsic(flow::intrinsic::Escape, {Given});
-    if (Index == 0 && !IsPointer && !isSharedPointer(Each->getType()))
-      copy(Given, {}, bytes(Each->getType()));
-  }
-  store(Self, Held, flow::PointerType);
-  return Self;
 }
 
 /// The first word is the function, and the second a lambda's closure or null.
@@ -237,6 +194,53 @@ std::optional<Operand> FunctionBuilder::modelNumber(const LibraryCall &Call) {
   return Call.Result;
 }
 
+std::optional<Operand> FunctionBuilder::callOnce(const LibraryCall &Call) {
+  const CXXRecordDecl *Lambda =
+      Call.Arguments.size() == 2
+          ? Call.Arguments[1]->getType()->getAsCXXRecordDecl()
+          : nullptr;
+  if (!Lambda || !Lambda->isLambda() || Lambda->isGenericLambda() ||
+      isAggregate(Lambda->getLambdaCallOperator()->getReturnType()))
+    return std::nullopt;
+  const Operand Flag = evaluate(Call.Arguments[0]);
+  const Operand Closure = evaluate(Call.Arguments[1]);
+  when(apply(Opcode::Equal, load(Flag, flow::BoolType), Null), [&] {
+    store(Flag, Operand::integer(1), flow::BoolType);
+    callWith(functionOperand(*Lambda->getLambdaCallOperator()), {Closure});
+  });
+  return Operand();
+}
+
+/// A map of plain values is a zeroed table, in which a number or the text of a
+/// literal picks an entry. Any other use is an unknown call, which forgets it.
+std::optional<Operand> FunctionBuilder::modelMap(const LibraryCall &Call) {
+  const CXXRecordDecl *Class = cast<CXXMethodDecl>(Call.Callee).getParent();
+  const QualType Mapped = templateArgument(Class, 1);
+  if (Mapped.isNull() || !Mapped.isTrivialType(Context))
+    return std::nullopt;
+  if (!Call.Object && Call.Arguments.empty()) {
+    const Operand Table = callIntrinsic(
+        flow::intrinsic::Allocate,
+        {{}, Operand::integer(llvm::to_underlying(flow::Space::Host))},
+        flow::PointerType);
+    emit({.Op = Opcode::Zero, .A = Table});
+    store(Call.Result, Table, flow::PointerType);
+    return Call.Result;
+  }
+  if (Call.Callee.getOverloadedOperator() != OO_Subscript &&
+      simpleName(&Call.Callee) != "at")
+    return std::nullopt;
+  const Operand Table = load(self(Call), flow::PointerType);
+  const auto *Text =
+      dyn_cast<StringLiteral>(Call.Arguments[0]->IgnoreUnlessSpelledInSource());
+  Operand Key = scalarArgument(Call.Arguments[0]);
+  if (Text)
+    Key = Operand::integer(llvm::djbHash(Text->getBytes()));
+  return callIntrinsic(flow::intrinsic::Entry,
+                       {Table, Key, Operand::integer(bytes(Mapped))},
+                       pointerTo(Context, Mapped));
+}
+
 std::optional<Operand> FunctionBuilder::modelLibrary(const LibraryCall &Call) {
   if (!isLibrary(Call.Callee))
     return std::nullopt;
@@ -247,6 +251,15 @@ std::optional<Operand> FunctionBuilder::modelLibrary(const LibraryCall &Call) {
     const QualType Class = Context.getCanonicalTagType(Method->getParent());
     if (const std::optional<Container> Box = containerOf(Class))
       return modelContainer(Call, *Box);
+    if (Library == "std" &&
+        (simpleName(Method->getParent()) == "map" ||
+         simpleName(Method->getParent()) == "unordered_map"))
+      return modelMap(Call);
+    if (Library == "std" && simpleName(Method->getParent()) == "once_flag" &&
+        !Call.Object) {
+      store(Call.Result, Null, flow::BoolType);
+      return Call.Result;
+    }
     if (isSharedPointer(Class))
       return modelSharedPointer(Call);
     if (Library == "std" && simpleName(Method->getParent()) == "function")
@@ -263,23 +276,10 @@ std::optional<Operand> FunctionBuilder::modelLibrary(const LibraryCall &Call) {
     return modelContainer({Call.Callee, Call.Arguments[0],
                            Call.Arguments.drop_front(), Call.Result},
                           *Box);
-  if (Library == "std" && Name == "make_shared") {
-    const QualType T =
-        templateArgument(Call.Callee.getReturnType()->getAsCXXRecordDecl(), 0);
-    if (T.isNull() || T->isArrayType())
-      return std::nullopt;
-    llvm::SmallVector<Operand> Arguments;
-    for (const Expr *Each : Call.Arguments)
-      Arguments.push_back(evaluate(Each));
-    const Operand Memory = callIntrinsic(
-        flow::intrinsic::Allocate,
-        {Operand::integer(bytes(T)),
-         Operand::integer(llvm::to_underlying(flow::Space::Host))},
-        pointerTo(Context, T));
-    constructLike(Call.Callee, Memory, T, Arguments);
-    callIntrinsic(flow::intrinsic::Escape, {Memory});
-    return givePointer(Call, Memory);
-  }
+  if (Library == "std" && Name == "make_shared")
+    return makeShared(Call);
+  if (Library == "std" && Name == "call_once")
+    return callOnce(Call);
   if (Call.Arguments.size() == 2 && (Name == "min" || Name == "max") &&
       Call.Arguments[0]->getType()->isIntegerType()) {
     const Operand First = value(Call.Arguments[0]);
