@@ -149,8 +149,8 @@ Space Memory::space(const State &S, Value Pointer) {
   return Changed ? Changed->Where : region(Pointer.Region).Where;
 }
 
-Value Memory::allocate(State &S, Region Shape, std::optional<Polynomial> Bytes,
-                       Value Fill) {
+Value Memory::allocate(State &S, const Region &Shape,
+                       std::optional<Polynomial> Bytes, Value Fill) {
   // One region for all paths, or merging them would make a choice of it.
   const Region &Shared = region(SharedAllocation);
   if (Shared.Kind != Shape.Kind || Shared.Where != Shape.Where ||

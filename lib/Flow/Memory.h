@@ -57,7 +57,7 @@ public:
     return region(Id).Kind == RegionKind::Slot && !S.Objects.find(Id);
   }
   Space space(const State &S, Value Pointer);
-  Value allocate(State &S, Region Shape, std::optional<Polynomial> Bytes,
+  Value allocate(State &S, const Region &Shape, std::optional<Polynomial> Bytes,
                  Value Fill);
   void release(State &S, Value Pointer, Site Where);
   /// Gives a global the contents that it has at the start of the program.
