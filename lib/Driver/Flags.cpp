@@ -39,6 +39,13 @@ void addLanguage(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
                   "-Wno-error=missing-template-arg-list-after-template-kw");
 }
 
+bool belongsToToolkit(StringRef Folder) {
+  return any_of(std::array{"cuda_runtime_api.h", "cublas_api.h"},
+                [&](StringRef Header) {
+                  return sys::fs::exists(joinPath(Folder, Header));
+                });
+}
+
 void addFolders(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
   std::vector<std::string> Toolkit;
   for (const std::string &Folder : Cuda.Folders) {
@@ -49,13 +56,18 @@ void addFolders(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
       Toolkit.push_back(joinPath(Folder, "cccl"));
   }
   bool ShadowsCudaH = false;
-  Arguments Own;
+  Arguments Own, Displaced;
   auto Add = [&](const char *Option, ArrayRef<std::string> Folders) {
-    for (const std::string &Folder : Folders)
-      if (!is_contained(Toolkit, Folder) && Folder != "/usr/include") {
-        Own.push_back(Option + Folder);
-        ShadowsCudaH |= sys::fs::exists(joinPath(Folder, "cuda.h"));
+    for (const std::string &Folder : Folders) {
+      if (is_contained(Toolkit, Folder) || Folder == "/usr/include")
+        continue;
+      if (belongsToToolkit(Folder)) {
+        Displaced.push_back(Folder);
+        continue;
       }
+      Own.push_back(Option + Folder);
+      ShadowsCudaH |= sys::fs::exists(joinPath(Folder, "cuda.h"));
+    }
   };
   Add("-iquote", Compile.QuoteFolders);
   Add("-I", Compile.Folders);
@@ -64,10 +76,11 @@ void addFolders(const Command &Compile, const Toolkit &Cuda, Arguments &Args) {
   if (Compile.Lang == Language::Cuda && ShadowsCudaH)
     append_values(Args, "-iquote" + joinPath(compatibilityFolder(), "shadow"),
                   "-D__CUBLAS_LINT_CUDA_H=\"" +
-                      joinPath(Cuda.Folders.front(), "cuda.h") + '"');
+                      joinPath(Cuda.RuntimeFolder, "cuda.h") + '"');
   append_range(Args, Own);
   Args.push_back("-isystem" + compatibilityFolder());
-  for (const std::string &Folder : Toolkit)
+  // Another toolkit than the chosen one supplies only what that lacks.
+  for (const std::string &Folder : concat<std::string>(Toolkit, Displaced))
     Args.push_back("-isystem" + Folder);
 }
 

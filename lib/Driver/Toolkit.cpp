@@ -22,13 +22,19 @@ std::string prefixOf(StringRef Program) {
   return sys::path::parent_path(sys::path::parent_path(Real)).str();
 }
 
-/// Folders that may be a toolkit or its include folder, best first.
-std::vector<std::string> candidates(const Command &Compile) {
+/// The folders of a command that may be a toolkit or its include folder.
+std::vector<std::string> namedFolders(const Command &Compile) {
   std::vector<std::string> Roots;
   if (!Compile.CudaPath.empty())
     Roots.push_back(Compile.CudaPath);
   append_range(Roots, Compile.Folders);
   append_range(Roots, Compile.SystemFolders);
+  return Roots;
+}
+
+/// Those, and where else a toolkit may be, best first.
+std::vector<std::string> candidates(const Command &Compile) {
+  std::vector<std::string> Roots = namedFolders(Compile);
   if (isNvcc(Compile.Compiler) && sys::path::is_absolute(Compile.Compiler))
     Roots.push_back(prefixOf(Compile.Compiler));
   for (const char *Name : {"CUDA_PATH", "CUDA_HOME", "CUDAToolkit_ROOT"})
@@ -73,8 +79,10 @@ Expected<Toolkit> findToolkit(const Command &Compile, StringRef CudaPath) {
   std::vector<std::string> Roots =
       CudaPath.empty() ? candidates(Compile) : std::vector{CudaPath.str()};
   std::optional<std::string> Runtime = folderWith("cuda_runtime_api.h", Roots);
+  // A command may take cuBLAS from a package of its own, as pip installs it.
+  const size_t Named = CudaPath.empty() ? namedFolders(Compile).size() : 0;
   if (Runtime)
-    Roots.insert(Roots.begin(), *Runtime);
+    Roots.insert(Roots.begin() + static_cast<ptrdiff_t>(Named), *Runtime);
   std::optional<std::string> Blas = folderWith("cublas_api.h", Roots);
   if (!Runtime || !Blas) {
     std::string Missing =
@@ -90,9 +98,12 @@ Expected<Toolkit> findToolkit(const Command &Compile, StringRef CudaPath) {
   if (Version == 0)
     return createStringError("the CUDA headers in '" + *Runtime +
                              "' do not define CUDART_VERSION");
-  Toolkit Found{{*Runtime}, Version / 1000, Version % 1000 / 10};
+  Toolkit Found{*Runtime, {*Runtime}, Version / 1000, Version % 1000 / 10};
   if (*Blas != *Runtime)
-    Found.Folders.push_back(*Blas);
+    Found.Folders.insert(sys::fs::exists(joinPath(*Blas, "cuda_runtime_api.h"))
+                             ? Found.Folders.end()
+                             : Found.Folders.begin(),
+                         *Blas);
   return Found;
 }
 

@@ -13,7 +13,8 @@ namespace cublas_lint::driver {
 
 /// The CUDA headers. No program or library of the toolkit is needed.
 struct Toolkit {
-  /// The runtime's, and then cuBLAS's where they are installed apart.
+  std::string RuntimeFolder;
+  /// That and cuBLAS's, where it is installed apart, in the order to search.
   std::vector<std::string> Folders;
   unsigned Major = 0, Minor = 0;
 };
