@@ -15,6 +15,7 @@ API = Path(__file__).resolve().parents[2] / "lib" / "Api"
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(API))
 
+from conformance.recent import RECENT  # noqa: E402
 from generator.table import Table, load  # noqa: E402
 
 # Defining cublas_v2.h's guard keeps its macros from renaming the legacy routines.
@@ -25,9 +26,9 @@ INCLUDES = """#include <cublas.h>
 """
 DECLARATION = re.compile(r"(?<!return) (cublas\w+) ?\(([^()]*)\) ?[;{]")
 ENUMERATION = re.compile(r"typedef enum \w* ?\{([^}]*)\} ?(\w+);")
-# Second names for a value that the table lists under its first.
-SYNONYM = re.compile(r"DFALT|HERMITAN|UE4M3$")
-# The toolkit that the table was written from; an older one may lack parts of it.
+# Second names for a value that the table lists under its first, and markers.
+SYNONYM = re.compile(r"DFALT|HERMITAN|(UE4M3|_END|_RESERVED)$")
+# The headers of an older major version may lack any part of the table.
 TABLE_MAJOR_VERSION = 13
 
 
@@ -50,6 +51,9 @@ class Headers:
             name for each in self.enumerations.values() for name in each
         }
 
+    def may_lack(self, name: str) -> bool:
+        return self.is_older or bool(RECENT.search(name))
+
 
 def routine_faults(table: Table, headers: Headers) -> Iterator[str]:
     described = {each.routine.symbol: each.routine for each in table.declarations}
@@ -58,7 +62,7 @@ def routine_faults(table: Table, headers: Headers) -> Iterator[str]:
     for symbol, routine in described.items():
         names = [parameter.name for parameter in routine.parameters]
         if symbol not in headers.functions:
-            if not headers.is_older:
+            if not headers.may_lack(symbol):
                 yield f"{symbol} is described but not declared"
         elif names != headers.functions[symbol]:
             yield f"{symbol} takes {headers.functions[symbol]}, not {names}"
@@ -73,7 +77,7 @@ def enumerator_faults(table: Table, headers: Headers) -> Iterator[str]:
                 if missing not in known and not SYNONYM.search(missing):
                     yield f"{name} has {missing}, which the table lacks"
     for name in table.vocabulary.constants.keys() - headers.enumerators:
-        if name.startswith("CU") and not headers.is_older:
+        if name.startswith("CU") and not headers.may_lack(name):
             yield f"the headers have no {name}"
 
 

@@ -120,7 +120,9 @@ class Vocabulary:
         return Attribute(
             Code(f"ObjectKind::{kind}"),
             int(number),
-            prefix + line.keyword,
+            line.keyword
+            if line.keyword.startswith("CUBLAS")
+            else prefix + line.keyword,
             self.elements[self.value(element)].size,
             Code(f"DataType({self.value(element)})"),
             self.types[enumeration].values if enumeration else None,

@@ -4,6 +4,7 @@ import ctypes as c
 
 from .call import WORDS, short
 from .library import DESCRIPTORS, SUCCESS
+from .recent import RECENT
 
 CREATED_WITH = {"COMPUTE_TYPE": WORDS.value("COMPUTE_32F"), "TYPE": 0, "SCALE_TYPE": 0}
 
@@ -16,7 +17,8 @@ def attribute_faults(functions, attribute):
     put = getattr(functions, f"Lt{stem}SetAttribute")
     buffer, size = c.create_string_buffer(64), c.c_size_t()
     if get(descriptor, attribute.id, None, 0, c.byref(size)) != SUCCESS:
-        yield "is unknown"
+        if not RECENT.search(attribute.name):
+            yield "is unknown"
     elif size.value != attribute.size:
         yield f"has {size.value} bytes"
     else:
