@@ -48,7 +48,10 @@ class Unit:
         flags = [word for word in self.words() if word.startswith(kept)]
         flags += [f"-isystem{toolkit}/include", f"-isystem{toolkit}/include/cccl"]
         if self.file.suffix == ".cu":
-            flags += ["--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
+            # Clang does not accept a folder of headers as a CUDA installation.
+            flags += ["--cuda-host-only", "-nocudalib", "-nocudainc"]
+            flags += ["-Xclang", "-target-sdk-version=12.0"]
+            flags += ["-include", "__clang_cuda_runtime_wrapper.h"]
         run = subprocess.run(
             [program, "-w", *flags, *options, str(self.file)],
             cwd=self.directory,
@@ -95,7 +98,9 @@ def read_sources(units: list[Unit], copy: Path, toolkit: Path, clang: str) -> No
     for unit in units:
         live: dict[str, set[int]] = defaultdict(set)
         name, number = "", 0
-        output, _ = unit.clang(toolkit, clang, "-E", "-fdirectives-only")
+        output, messages = unit.clang(toolkit, clang, "-E", "-fdirectives-only")
+        if not output:
+            raise OSError(f"cannot preprocess {unit.file}: {messages}")
         for line in output.split("\n"):
             if marker := LINE_MARKER.match(line):
                 number, name = int(marker[1]), marker[2]
