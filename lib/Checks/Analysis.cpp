@@ -1,4 +1,5 @@
 // The registry of checks, and the run of all of them.
+#include "Checks/StrayHostStores.h"
 #include "Checks/Tally.h"
 #include "Checks/Wording.h"
 #include "Flow/Explore.h"
@@ -49,6 +50,7 @@ public:
 
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
     Counts.count(Call, Options);
+    Strays.observe(Call);
     for (CallCheck *Check : CallChecks)
       Check(Call, Options, Found);
     for (flow::Suspicion &Each : Found)
@@ -70,10 +72,31 @@ public:
   }
 
   Tally Counts;
+  StrayHostStores Strays;
 
 private:
   const Settings &Options;
 };
+
+/// Several callers that misuse a wrapper are several faults, if another caller
+/// shows that the wrapper itself is right.
+void separateCallers(const flow::Program &Code, const Tally &Counts,
+                     Suspicions &Found) {
+  const auto Operand = [](const flow::Suspicion &Of) {
+    const report::Call About = Of.Finding.About.value_or(report::Call());
+    return std::pair(About.Where, About.Operand);
+  };
+  std::map<std::pair<report::Location, std::string>, std::set<report::Location>>
+      Callers;
+  for (const flow::Suspicion &Each : Found)
+    if (Each.AtCaller)
+      Callers[Operand(Each)].insert(Each.AtCaller->Where);
+  const auto Right = Counts.sometimesRight(Code);
+  for (flow::Suspicion &Each : Found)
+    if (Each.AtCaller && Callers[Operand(Each)].size() > 1 &&
+        Right.contains(Operand(Each)))
+      blameCaller(Each);
+}
 
 /// One finding for each fault, and only for faults that touch a linted file.
 std::vector<report::Finding> select(const flow::Program &Code,
@@ -132,8 +155,12 @@ report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Options) {
   flow::Exploration Explored;
   if (llvm::any_of(Code.Functions, [](const flow::LinkedFunction &Each) {
         return Each.LeadsToLinted;
-      }))
-    Explored = flow::explore(Code, flow::Facts(Code), Checks);
+      })) {
+    const flow::Facts Known(Code);
+    Explored = flow::explore(Code, Known, Checks);
+    separateCallers(Code, Checks.Counts, Explored.Findings);
+    Checks.Strays.report(Code, Known, Options, Explored.Findings);
+  }
   const flow::Statuses Fates(Code);
   for (ProgramCheck *Check : ProgramChecks)
     Check(Code, Fates, Options, Explored.Findings);

@@ -2,8 +2,6 @@
 
 #include "Checks/Wording.h"
 
-#include <set>
-
 namespace cublas_lint::checks {
 using namespace flow;
 
@@ -64,6 +62,16 @@ void Tally::count(CublasCall &Call, const Settings &Options) {
         Each.Pointer.isPointer() && Each.Actual == Space::Unknown)
       Known.Source = sourceOf(Code, Call.At.Heap.region(Each.Pointer.Region));
   }
+}
+
+std::set<std::pair<report::Location, std::string>>
+Tally::sometimesRight(const Program &Code) const {
+  std::set<std::pair<report::Location, std::string>> Found;
+  for (const auto &[Key, Each] : Arguments)
+    if (const auto [Where, Shape, Supplied] = Key;
+        Each.Worst == Verdict::Right && Supplied != Where)
+      Found.emplace(Code.locate(Where), Shape->Name);
+  return Found;
 }
 
 report::Statistics

@@ -11,6 +11,7 @@
 #include "llvm/ADT/DenseSet.h"
 
 #include <map>
+#include <set>
 
 namespace cublas_lint::checks {
 
@@ -20,6 +21,10 @@ public:
   /// An argument is wrong only if one of Findings is about its call.
   report::Statistics total(const flow::Program &Code,
                            llvm::ArrayRef<report::Finding> Findings) const;
+
+  /// The calls and operands for which some supplier is right.
+  std::set<std::pair<report::Location, std::string>>
+  sometimesRight(const flow::Program &Code) const;
 
 private:
   enum class Verdict : uint8_t { Right, Undecided, Wrong };

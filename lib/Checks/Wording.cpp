@@ -6,6 +6,7 @@ namespace cublas_lint::checks {
 using namespace flow;
 
 constexpr size_t MaxCallerNotes = 4;
+constexpr const char *PassedFromHere = "passed from here";
 
 Suspicion &reportAt(const Program &Code, Site Where, llvm::StringRef Check,
                     std::string Message, Suspicions &Found) {
@@ -172,6 +173,16 @@ bool isProvedWrong(const CublasCall &Call, const Access &Operand) {
            Call.At.Heap.region(Operand.Pointer.Region).IsInferred);
 }
 
+void blameCaller(Suspicion &Of) {
+  report::Finding Caller = *std::exchange(Of.AtCaller, std::nullopt);
+  report::Finding &Moved = Of.Finding;
+  std::erase(Moved.Notes, report::Note{Caller.Where, PassedFromHere});
+  llvm::append_range(Moved.Notes, Caller.Notes);
+  Moved.Where = std::move(Caller.Where);
+  Moved.Message = std::move(Caller.Message);
+  Moved.Function = std::move(Caller.Function);
+}
+
 Suspicion &reportWrongSide(CublasCall &Call, Access &Operand,
                            llvm::StringRef Check, llvm::StringRef Is,
                            const std::string &But, Suspicions &Found) {
@@ -198,18 +209,24 @@ Suspicion &reportWrongSide(CublasCall &Call, Access &Operand,
       formatv("{0} is {1}, but {2}", argumentName(Call, Operand), Is, But),
       Found);
   noteOrigin(Made, Call.At, Operand.Pointer);
-  if (!Chain.empty() && Locate(Chain.back()).File != Made.Finding.Where.File &&
-      !Chain.back().Passed->Text.empty()) {
-    const Supplier Outermost = Chain.pop_back_val();
-    Made.Finding.Notes.push_back(
-        {Made.Finding.Where, formatv("passed to {0} here", routineName(Call))});
-    Made.Finding.Where = Locate(Outermost);
-    Made.Finding.Function = Code.functionAt(Outermost.Where).Code->Name;
-    Made.Finding.Message =
-        formatv("'{0}' is {1}, but {2}", Outermost.Passed->Text, Is, But);
+  Made.MisplacedAllocation =
+      Call.At.Heap.region(Operand.Pointer.Region).Allocation;
+  if (!Chain.empty() && !Chain.back().Passed->Text.empty()) {
+    const Supplier &Outermost = Chain.back();
+    Made.AtCaller = {
+        .Where = Locate(Outermost),
+        .Message =
+            formatv("'{0}' is {1}, but {2}", Outermost.Passed->Text, Is, But),
+        .Function = Code.functionAt(Outermost.Where).Code->Name,
+        .Notes = {{Made.Finding.Where,
+                   formatv("passed to {0} here", routineName(Call))}}};
+    if (Made.AtCaller->Where.File != Made.Finding.Where.File) {
+      blameCaller(Made);
+      Chain.pop_back();
+    }
   }
   for (const Supplier &Each : llvm::ArrayRef(Chain).take_back(MaxCallerNotes))
-    Made.Finding.Notes.push_back({Locate(Each), "passed from here"});
+    Made.Finding.Notes.push_back({Locate(Each), PassedFromHere});
   if (const flow::Call *Copy = Upload && Operand.Actual == Space::Host
                                    ? Code.callAt(Upload)
                                    : nullptr) {

@@ -53,6 +53,8 @@ llvm::SmallVector<Supplier, 2> suppliers(const flow::Moment &At, Value Pointer);
 flow::Suspicion &reportWrongSide(CublasCall &Call, Access &Operand,
                                  llvm::StringRef Check, llvm::StringRef Is,
                                  const std::string &But, Suspicions &Found);
+/// Moves a finding to its AtCaller, which it must have.
+void blameCaller(flow::Suspicion &Of);
 /// Whether Operand is on the wrong side, by evidence that holds here.
 bool isProvedWrong(const CublasCall &Call, const Access &Operand);
 

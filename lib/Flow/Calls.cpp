@@ -152,6 +152,8 @@ bool Interpreter::follow(Frame &In, const Instruction &Next,
       Callee.Code->Code.size() + Callee.Callees.size() > SmallFunction / 2;
   const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps *
                            (States.size() + 3) / 4;
+  if (In.Function->Code->Calls[Next.Index].Callee.Kind != OperandKind::Function)
+    Covered.Dispatched.set(&Callee - Code.Functions.data());
   const size_t Found = Findings.size();
   const Batch Before = HasOwnBudget ? States : Batch();
   Batch Thrown;

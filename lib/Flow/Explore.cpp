@@ -36,8 +36,11 @@ public:
           llvm::all_of(Each.Callers, [&](FunctionId Caller) {
             return Code.Functions[Caller].Code->IsSystem || Caller == Id;
           });
-      if (HasUnseenCaller && (!Covered.Entered[Id] ||
-                              (Covered.Skipped[Id] && hasUnreachedCall(Each))))
+      // Calls by name say nothing of the calls through its address.
+      const bool IsCovered = Covered.Entered[Id] &&
+                             (!Each.IsAddressTaken || Covered.Dispatched[Id]);
+      if (HasUnseenCaller &&
+          (!IsCovered || (Covered.Skipped[Id] && hasUnreachedCall(Each))))
         exploreFrom(Id, Entry::Primary);
     }
     for (const Entry Mode : {Entry::Speculative, Entry::Failing})

@@ -5,7 +5,7 @@
 #ifndef CUBLAS_LINT_FLOW_FACTS_H
 #define CUBLAS_LINT_FLOW_FACTS_H
 
-#include "Flow/Program.h"
+#include "Flow/StrayStores.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -29,6 +29,8 @@ public:
   Fact ofParameter(const LinkedFunction &Function, size_t Index) const {
     return Parameters.lookup({Function.First, Index});
   }
+
+  std::vector<StrayStore> StrayStores;
 
 private:
   llvm::DenseMap<Site, Fact> Results;

@@ -210,6 +210,7 @@ struct Field {
   std::string Key;  ///< The same in every file that sees this record.
   Space Annotated = Space::Unknown;
   bool IsFileLocal = false; ///< No other file can name it.
+  bool IsSystem = false;
 };
 
 struct Override {

@@ -34,10 +34,12 @@ inline constexpr uint64_t HelperSteps = 25'000;
 struct Coverage {
   explicit Coverage(const Program &Code)
       : Reached(Code.SiteCount), Entered(Code.Functions.size()),
-        Skipped(Code.Functions.size()), Overruns(Code.Functions.size()) {}
+        Skipped(Code.Functions.size()), Dispatched(Code.Functions.size()),
+        Overruns(Code.Functions.size()) {}
 
   llvm::BitVector Reached;          ///< Calls, by site.
   llvm::BitVector Entered, Skipped; ///< By function.
+  llvm::BitVector Dispatched;       ///< Entered through a pointer to it.
   std::vector<uint8_t> Overruns;
 };
 

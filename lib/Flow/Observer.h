@@ -42,6 +42,9 @@ struct Suspicion {
   /// Something is missing, and a path that lacks it may be impossible.
   bool NeedsEveryPath = false;
   RegionId OnlyIfCublasUses = 0;
+  Site MisplacedAllocation = 0; ///< Of memory that is on the wrong side.
+  /// Its place, function and message, were a wrapper's caller to blame.
+  std::optional<report::Finding> AtCaller;
   /// Those that its example gives values to.
   llvm::SmallVector<Symbol, 0> ChosenSymbols;
 };

@@ -39,7 +39,7 @@ struct Schema {
       Visit(X.Symbol, X.Name, X.Where, X.Link, X.Location, X.Annotated,
             X.Element, X.Bytes, X.Initializer, X.IsDefined, X.IsConstant);
     else if constexpr (std::is_same_v<Record, Field>)
-      Visit(X.Name, X.Key, X.Annotated, X.IsFileLocal);
+      Visit(X.Name, X.Key, X.Annotated, X.IsFileLocal, X.IsSystem);
     else if constexpr (std::is_same_v<Record, Override>)
       Visit(X.Key, X.Function);
     else if constexpr (std::is_same_v<Record, DeviceCall>)

@@ -222,7 +222,7 @@ int32_t ModuleBuilder::field(const FieldDecl &Field) {
   Key += Record.isUnion() ? "" : "#" + std::to_string(Field.getFieldIndex());
   Key = llvm::StringRef(Key).starts_with("struct ") ? Key.substr(7) : Key;
   Out.Fields.push_back({qualifiedName(Field), Out.Files[Where.File] + ":" + Key,
-                        annotatedSpace(Field), IsFileLocal});
+                        annotatedSpace(Field), IsFileLocal, isLibrary(Field)});
   return Entry->second;
 }
 

@@ -1,0 +1,57 @@
+#include "Checks/StrayHostStores.h"
+
+#include "Checks/Wording.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace cublas_lint::checks {
+
+void StrayHostStores::observe(CublasCall &Call) {
+  for (const Access &Each : Call.Accesses) {
+    if (!Each.Pointer.isPointer() || Each.Shape->PointerMode ||
+        Each.Wanted != api::Space::Device)
+      continue;
+    const flow::Region &Memory = Call.At.Heap.region(Each.Pointer.Region);
+    if (Each.Actual == Space::Unknown && Each.Used != Truth::No &&
+        !Call.At.IsSpeculative)
+      Undecided.try_emplace(Memory.Owner, Use{Call.At.site(), routineName(Call),
+                                              verb(Each), Each.Shape->Name});
+  }
+}
+
+void StrayHostStores::report(const flow::Program &Code,
+                             const flow::Facts &Known, const Settings &Options,
+                             Suspicions &Found) const {
+  if (Options.PageableMemoryAccess)
+    return;
+  llvm::DenseSet<Site> Reported;
+  for (const flow::Suspicion &Each : Found)
+    if (Each.MisplacedAllocation != 0)
+      Reported.insert(Each.MisplacedAllocation);
+  for (const flow::StrayStore &Store : Known.StrayStores) {
+    const auto Reader = llvm::find_if(
+        Store.Readers, [&](Site Each) { return Undecided.contains(Each); });
+    if (Reader == Store.Readers.end() || Reported.contains(Store.Allocation))
+      continue;
+    const Use &Needs = Undecided.at(*Reader);
+    flow::Suspicion &Made = reportAt(
+        Code, Store.Where, "host-pointer",
+        formatv("host memory is stored in '{0}', which {1} {2} as '{3}' on "
+                "the GPU",
+                Store.Place, Needs.Routine, Needs.Verb, Needs.Operand),
+        Found);
+    Made.Finding.About = describeCall(Code, Needs.Call);
+    if (Made.Finding.About)
+      Made.Finding.About->Operand = Needs.Operand;
+    if (Store.Allocation != 0)
+      note(
+          Made, Code, Store.Allocation,
+          formatv("allocated by {0} here", calleeName(Code, Store.Allocation)));
+    note(Made, Code, Store.DeviceStore,
+         formatv("'{0}' is given device memory here", Store.Place));
+    note(Made, Code, *Reader, "it is fetched here");
+    note(Made, Code, Needs.Call, formatv("passed to {0} here", Needs.Routine));
+  }
+}
+
+} // namespace cublas_lint::checks
