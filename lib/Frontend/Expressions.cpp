@@ -35,6 +35,31 @@ static bool hasLetter(llvm::StringRef Enumerator) {
   return Names.contains(Enumerator);
 }
 
+/// A value that a later cuBLAS has added to an enumeration of the table.
+static bool isNewerThanTable(const EnumConstantDecl &Enumerator) {
+  static const llvm::StringSet<> Names = [] {
+    std::vector<const api::Enumeration *> Described;
+    for (const api::Routine &Routine : api::routines())
+      for (const api::Parameter &Parameter : Routine.Parameters)
+        Described.push_back(Parameter.Values);
+    for (const api::Attribute &Attribute : api::attributes())
+      Described.push_back(Attribute.Values);
+    std::erase(Described, nullptr);
+    llvm::StringSet<> Found;
+    for (const api::Enumeration *Values : Described)
+      for (const api::Enumerator &Each : Values->Values)
+        Found.insert(Each.Name);
+    return Found;
+  }();
+  const auto Siblings =
+      cast<EnumDecl>(Enumerator.getDeclContext())->enumerators();
+  return Names.contains(simpleName(*Siblings.begin())) &&
+         llvm::none_of(Siblings, [&](const EnumConstantDecl *Each) {
+           return Each->getInitVal() == Enumerator.getInitVal() &&
+                  Names.contains(simpleName(Each));
+         });
+}
+
 Operand FunctionBuilder::literal(const Expr *E) {
   Expr::EvalResult Result;
   if (E->isValueDependent() || !E->EvaluateAsRValue(Result, Context))
@@ -45,6 +70,8 @@ Operand FunctionBuilder::literal(const Expr *E) {
 }
 
 Operand FunctionBuilder::enumerator(const EnumConstantDecl &Enumerator) {
+  if (isNewerThanTable(Enumerator))
+    return {};
   const Operand Value = integerOperand(Enumerator.getInitVal());
   const bool IsLetter =
       Enumerator.getInitExpr() &&
