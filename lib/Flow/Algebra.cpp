@@ -1,7 +1,6 @@
 #include "Flow/Algebra.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <numeric>
@@ -19,19 +18,23 @@ llvm::ArrayRef<Symbol> Term::factors() const {
 std::optional<int64_t> fold(Opcode Op, int64_t A, int64_t B) {
   const bool Divisible = B != 0 && (A != INT64_MIN || B != -1);
   const bool Shiftable = B >= 0 && B < 63;
+  int64_t Result = 0;
   switch (Op) {
   case Opcode::Add:
-    return llvm::checkedAdd(A, B);
+    return llvm::AddOverflow(A, B, Result) ? std::nullopt
+                                           : std::optional(Result);
   case Opcode::Sub:
-    return llvm::checkedSub(A, B);
+    return llvm::SubOverflow(A, B, Result) ? std::nullopt
+                                           : std::optional(Result);
   case Opcode::Mul:
-    return llvm::checkedMul(A, B);
+    return llvm::MulOverflow(A, B, Result) ? std::nullopt
+                                           : std::optional(Result);
   case Opcode::Div:
     return Divisible ? std::optional(A / B) : std::nullopt;
   case Opcode::Rem:
     return Divisible ? std::optional(A % B) : std::nullopt;
   case Opcode::Shl:
-    return Shiftable ? llvm::checkedMul(A, int64_t{1} << B) : std::nullopt;
+    return Shiftable ? fold(Opcode::Mul, A, int64_t{1} << B) : std::nullopt;
   case Opcode::Shr:
     return Shiftable ? std::optional(A >> B) : std::nullopt;
   case Opcode::And:
@@ -57,13 +60,18 @@ std::optional<int64_t> fold(Opcode Op, int64_t A, int64_t B) {
   }
 }
 
-Algebra::Algebra() : Symbols(1), Lists(1), Depths(1) {}
+Algebra::Algebra() : Symbols(1), Lists(1) {}
+
+Polynomial Algebra::newSymbol(const SymbolInfo &Info, uint8_t Depth) {
+  const Symbol Made = nextSymbol();
+  Symbols.push_back({Info, {{Made}, 1}, Depth});
+  return of(Made);
+}
 
 Polynomial Algebra::fresh(SymbolKind Kind, llvm::StringRef Name) {
-  Symbols.push_back(
-      {.Kind = Kind, .IsBlurred = Kind == SymbolKind::Blurred, .Name = Name});
-  Depths.push_back(0);
-  return of(Symbols.size() - 1);
+  return newSymbol(
+      {.Kind = Kind, .IsBlurred = Kind == SymbolKind::Blurred, .Name = Name},
+      0);
 }
 
 Symbol Algebra::asSymbol(Polynomial P) {
@@ -71,10 +79,19 @@ Symbol Algebra::asSymbol(Polynomial P) {
                                                      : 0;
 }
 
-TermList Algebra::terms(Polynomial P) const {
-  if (P.Terms & SingleSymbol)
-    return {Term{{P.Terms & ~SingleSymbol}, 1}};
-  return P.Terms ? *Lists[P.Terms] : TermList();
+Algebra::Question Algebra::question(Opcode Op, Polynomial A, Polynomial B,
+                                    bool IsOpaque) {
+  return {A.Constant, B.Constant, llvm::Make_64(A.Terms, B.Terms),
+          (2U * llvm::to_underlying(Op)) + IsOpaque};
+}
+
+template <class Work>
+Polynomial Algebra::remembered(Question Asked, Work Answer) {
+  if (const auto Found = Answers.find(Asked); Found != Answers.end())
+    return Found->second;
+  const Polynomial Result = Answer();
+  Answers.try_emplace(Asked, Result);
+  return Result;
 }
 
 std::optional<Polynomial> Algebra::intern(int64_t Constant, TermList Terms) {
@@ -96,24 +113,33 @@ std::optional<Polynomial> Algebra::intern(int64_t Constant, TermList Terms) {
     return std::nullopt;
   if (Sum.size() == 1 && Sum[0].Coefficient == 1 && Sum[0].Factors[1] == 0)
     return Polynomial{Constant, Sum[0].Factors[0] | SingleSymbol};
-  const auto [Entry, IsNew] = ListIds.try_emplace(std::move(Sum), Lists.size());
-  if (IsNew)
-    Lists.push_back(&Entry->first);
-  return Polynomial{Constant, Entry->second};
+  if (const auto Found = ListIds.find(Sum); Found != ListIds.end())
+    return Polynomial{Constant, Found->second};
+  List Made{llvm::ArrayRef(Sum).copy(TermStorage)};
+  for (const Term &T : Sum) {
+    Made.Stride = std::gcd(Made.Stride, T.Coefficient);
+    for (const Symbol S : T.factors())
+      Made.IsBlurred |= info(S).IsBlurred;
+  }
+  const auto Id = static_cast<uint32_t>(Lists.size());
+  ListIds[Made.Terms] = Id;
+  Lists.push_back(Made);
+  return Polynomial{Constant, Id};
 }
 
 Polynomial Algebra::add(Polynomial A, Polynomial B) {
-  if (const std::optional<int64_t> Constant =
-          llvm::checkedAdd(A.Constant, B.Constant)) {
-    if (A.isConstant() || B.isConstant())
-      return {*Constant, A.Terms | B.Terms};
-    TermList Both = terms(A);
-    Both.append(terms(B));
-    if (const std::optional<Polynomial> Sum =
-            intern(*Constant, std::move(Both)))
-      return *Sum;
-  }
-  return opaque(Opcode::Add, A, B);
+  const std::optional<int64_t> Constant =
+      fold(Opcode::Add, A.Constant, B.Constant);
+  if (!Constant)
+    return opaque(Opcode::Add, A, B);
+  if (A.isConstant() || B.isConstant())
+    return {*Constant, A.Terms | B.Terms};
+  return remembered(question(Opcode::Add, A, B), [&] {
+    TermList Both(terms(A));
+    llvm::append_range(Both, terms(B));
+    const std::optional<Polynomial> Sum = intern(*Constant, std::move(Both));
+    return Sum ? *Sum : opaque(Opcode::Add, A, B);
+  });
 }
 
 static std::optional<Term> multiply(const Term &A, const Term &B) {
@@ -129,14 +155,19 @@ static std::optional<Term> multiply(const Term &A, const Term &B) {
 Polynomial Algebra::mul(Polynomial A, Polynomial B) {
   if (A.is(1) || B.is(1))
     return A.is(1) ? B : A;
+  if (A.isConstant() && B.isConstant())
+    return apply(Opcode::Mul, A, B);
+  return remembered(question(Opcode::Mul, A, B),
+                    [&] { return multiplyOut(A, B); });
+}
+
+Polynomial Algebra::multiplyOut(Polynomial A, Polynomial B) {
   const std::optional<int64_t> Constant =
-      llvm::checkedMul(A.Constant, B.Constant);
+      fold(Opcode::Mul, A.Constant, B.Constant);
   if (!Constant)
     return opaque(Opcode::Mul, A, B);
-  if (A.isConstant() && B.isConstant())
-    return {*Constant};
-  TermList Left = terms(A);
-  TermList Right = terms(B);
+  TermList Left(terms(A));
+  TermList Right(terms(B));
   TermList Products;
   Left.push_back({{}, A.Constant});
   Right.push_back({{}, B.Constant});
@@ -153,21 +184,17 @@ Polynomial Algebra::mul(Polynomial A, Polynomial B) {
   return Result ? *Result : opaque(Opcode::Mul, A, B);
 }
 
-int64_t Algebra::stride(Polynomial P) const {
-  int64_t Divisor = 0;
-  for (const Term &T : terms(P))
-    Divisor = std::gcd(Divisor, T.Coefficient);
-  return Divisor;
-}
-
 std::optional<Polynomial> Algebra::divideExactly(Polynomial P,
                                                  int64_t Divisor) {
   if (fold(Opcode::Rem, P.Constant, Divisor) != 0 || stride(P) % Divisor != 0)
     return std::nullopt;
-  TermList Terms = terms(P);
-  for (Term &T : Terms)
-    T.Coefficient /= Divisor;
-  return intern(P.Constant / Divisor, std::move(Terms));
+  return remembered(question(Opcode::Div, P, {Divisor}), [&] {
+    TermList Terms(terms(P));
+    for (Term &T : Terms)
+      T.Coefficient /= Divisor;
+    // Smaller coefficients cannot overflow.
+    return intern(P.Constant / Divisor, std::move(Terms)).value_or(P);
+  });
 }
 
 std::optional<Polynomial> Algebra::simplify(Opcode Op, Polynomial A,
@@ -227,23 +254,22 @@ Polynomial Algebra::opaque(Opcode Op, Polynomial A, Polynomial B) {
 Polynomial Algebra::derive(Opcode Op, Polynomial A, Polynomial B,
                            bool IsOpaque) {
   const auto [Entry, IsNew] =
-      Derived.try_emplace({Op, IsOpaque, A, B}, nextSymbol());
+      Derived.try_emplace(question(Op, A, B, IsOpaque), nextSymbol());
   if (!IsNew)
     return of(Entry->second);
   unsigned Depth = 1;
   for (const Polynomial Side : {A, B})
     for (const Term &T : terms(Side))
       for (const Symbol S : T.factors())
-        Depth = std::max(Depth, Depths[S] + 1U);
+        Depth = std::max(Depth, Symbols[S].Depth + 1U);
   IsOpaque |= Depth > MaxDerivationDepth;
-  Symbols.push_back({.Kind = SymbolKind::Derived,
-                     .Op = Op,
-                     .IsBlurred = isBlurred(A) || isBlurred(B),
-                     .IsOpaque = IsOpaque,
-                     .A = A,
-                     .B = B});
-  Depths.push_back(IsOpaque ? 0 : Depth);
-  return of(Entry->second);
+  return newSymbol({.Kind = SymbolKind::Derived,
+                    .Op = Op,
+                    .IsBlurred = isBlurred(A) || isBlurred(B),
+                    .IsOpaque = IsOpaque,
+                    .A = A,
+                    .B = B},
+                   IsOpaque ? 0 : Depth);
 }
 
 static bool isTransparent(const SymbolInfo &Info) {
@@ -297,13 +323,6 @@ void Algebra::leaves(Polynomial P, llvm::SmallVectorImpl<Symbol> &Found) const {
   });
 }
 
-bool Algebra::isBlurred(Polynomial P) const {
-  return llvm::any_of(terms(P), [&](const Term &T) {
-    return llvm::any_of(T.factors(),
-                        [&](Symbol S) { return info(S).IsBlurred; });
-  });
-}
-
 std::optional<int64_t>
 Algebra::evaluate(Polynomial P,
                   const llvm::DenseMap<Symbol, int64_t> &Values) const {
@@ -349,7 +368,7 @@ std::string Algebra::printSymbol(Symbol S) const {
 }
 
 std::string Algebra::print(Polynomial P) const {
-  TermList Terms = terms(P);
+  TermList Terms(terms(P));
   if (P.Constant != 0 || Terms.empty())
     Terms.push_back({{}, P.Constant});
   llvm::sort(Terms, [](const Term &A, const Term &B) {

@@ -11,11 +11,11 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Allocator.h"
 
 #include <array>
 #include <compare>
 #include <deque>
-#include <map>
 #include <optional>
 #include <tuple>
 
@@ -63,9 +63,14 @@ struct Term {
 
   llvm::ArrayRef<Symbol> factors() const;
   auto operator<=>(const Term &) const = default;
+  friend llvm::hash_code
+  hash_value(const Term &T) { // NOLINT(readability-identifier-naming)
+    return llvm::hash_combine(llvm::hash_combine_range(T.Factors),
+                              T.Coefficient);
+  }
 };
 
-using TermList = llvm::SmallVector<Term, 2>;
+using TermList = llvm::SmallVector<Term, 8>;
 
 /// The result of an integer operation, unless it is undefined or overflows.
 std::optional<int64_t> fold(Opcode Op, int64_t A, int64_t B);
@@ -78,8 +83,8 @@ public:
   static Polynomial of(Symbol S) { return {0, S | SingleSymbol}; }
   /// The symbol that P is exactly, or 0.
   static Symbol asSymbol(Polynomial P);
-  SymbolInfo &info(Symbol S) { return Symbols[S]; }
-  const SymbolInfo &info(Symbol S) const { return Symbols[S]; }
+  SymbolInfo &info(Symbol S) { return Symbols[S].Info; }
+  const SymbolInfo &info(Symbol S) const { return Symbols[S].Info; }
   /// Symbols made from now on are at least this.
   Symbol nextSymbol() const { return Symbols.size(); }
 
@@ -96,13 +101,21 @@ public:
              llvm::function_ref<std::optional<Polynomial>(Symbol)> Replacement);
   Polynomial substitute(Polynomial P, Symbol S, Polynomial With);
 
-  TermList terms(Polynomial P) const;
+  llvm::ArrayRef<Term> terms(Polynomial P) const {
+    return P.Terms & SingleSymbol ? Symbols[P.Terms & ~SingleSymbol].Alone
+                                  : Lists[P.Terms].Terms;
+  }
   /// The greatest common divisor of the coefficients; 0 for a constant.
-  int64_t stride(Polynomial P) const;
+  int64_t stride(Polynomial P) const {
+    return P.Terms & SingleSymbol ? 1 : Lists[P.Terms].Stride;
+  }
   /// Adds the symbols that P depends on, looking through derived ones.
   void leaves(Polynomial P, llvm::SmallVectorImpl<Symbol> &Found) const;
   bool mentions(Polynomial P, llvm::function_ref<bool(Symbol)> Matches) const;
-  bool isBlurred(Polynomial P) const;
+  bool isBlurred(Polynomial P) const {
+    return P.Terms & SingleSymbol ? info(P.Terms & ~SingleSymbol).IsBlurred
+                                  : Lists[P.Terms].IsBlurred;
+  }
   std::optional<int64_t>
   evaluate(Polynomial P, const llvm::DenseMap<Symbol, int64_t> &Values) const;
   std::string print(Polynomial P) const;
@@ -110,16 +123,35 @@ public:
 private:
   static constexpr uint32_t SingleSymbol = 1U << 31;
 
+  struct SymbolEntry {
+    SymbolInfo Info;
+    Term Alone;
+    uint8_t Depth = 0; ///< Of derivation.
+  };
+  struct List {
+    llvm::ArrayRef<Term> Terms;
+    int64_t Stride = 0;
+    bool IsBlurred = false;
+  };
+  using Question = std::tuple<int64_t, int64_t, uint64_t, unsigned>;
+
+  static Question question(Opcode Op, Polynomial A, Polynomial B,
+                           bool IsOpaque = false);
+  template <class Work> Polynomial remembered(Question Asked, Work Answer);
+  Polynomial newSymbol(const SymbolInfo &Info, uint8_t Depth);
+  Polynomial multiplyOut(Polynomial A, Polynomial B);
   std::optional<Polynomial> intern(int64_t Constant, TermList Terms);
   Polynomial derive(Opcode Op, Polynomial A, Polynomial B, bool IsOpaque);
   std::optional<Polynomial> simplify(Opcode Op, Polynomial A, Polynomial B);
   std::string printSymbol(Symbol S) const;
 
-  std::deque<SymbolInfo> Symbols;
-  std::vector<const TermList *> Lists;
-  std::map<TermList, uint32_t> ListIds;
-  std::map<std::tuple<Opcode, bool, Polynomial, Polynomial>, Symbol> Derived;
-  std::vector<uint8_t> Depths; ///< Of derivation, by symbol.
+  std::deque<SymbolEntry> Symbols;
+  llvm::BumpPtrAllocator TermStorage;
+  std::vector<List> Lists;
+  llvm::DenseMap<llvm::ArrayRef<Term>, uint32_t> ListIds;
+  llvm::DenseMap<Question, Symbol> Derived;
+  /// Paths and turns of a loop repeat the same arithmetic.
+  llvm::DenseMap<Question, Polynomial> Answers;
 };
 
 } // namespace cublas_lint::flow

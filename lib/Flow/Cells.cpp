@@ -108,7 +108,7 @@ Value Memory::generalize(State &S, const Spread &Stored, Polynomial Offset) {
     edit(S, Content.Region).IsMany = true;
   if (!Math.mentions(Content.Number, Varies))
     return Content;
-  const TermList Terms = Math.terms(Stored.Offset);
+  const llvm::ArrayRef<Term> Terms = Math.terms(Stored.Offset);
   std::optional<Polynomial> Turn;
   if (Terms.size() == 1 && Terms[0].factors().size() == 1)
     Turn = Math.divideExactly(Math.sub(Offset, {Stored.Offset.Constant}),

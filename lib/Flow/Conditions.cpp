@@ -106,13 +106,20 @@ bool Conditions::Bound::admits(int64_t Value) const {
   return Values.contains(Value) && !llvm::is_contained(Excluded, Value);
 }
 
+std::vector<Conditions::Bound> &Conditions::own() {
+  if (Shared.use_count() != 1)
+    Shared = std::make_shared<std::vector<Bound>>(bounds().vec());
+  return *Shared;
+}
+
 const Conditions::Bound *Conditions::find(uint32_t Terms) const {
-  const auto Found =
-      llvm::find_if(Bounds, [&](const Bound &B) { return B.Terms == Terms; });
-  return Found == Bounds.end() ? nullptr : &*Found;
+  const Bound *Found =
+      llvm::find_if(bounds(), [&](const Bound &B) { return B.Terms == Terms; });
+  return Found == bounds().end() ? nullptr : Found;
 }
 
 Conditions::Bound &Conditions::insert(uint32_t Terms) {
+  std::vector<Bound> &Bounds = own();
   if (const Bound *Existing = find(Terms))
     return Bounds[Existing - Bounds.data()];
   if (Bounds.size() == MaxBounds) {
@@ -256,11 +263,11 @@ Polynomial Conditions::resolve(Algebra &Math, Polynomial P) const {
     return Values.isPoint() ? std::optional(Polynomial{Values.Low})
                             : std::nullopt;
   });
-  for (const Bound &B : Bounds) {
+  for (const Bound &B : bounds()) {
     if (!B.Values.isPoint())
       continue;
     // An equation `a - b = c` lets the newer symbol be replaced.
-    const TermList Terms = Math.terms({0, B.Terms});
+    const llvm::ArrayRef<Term> Terms = Math.terms({0, B.Terms});
     if (Terms.size() == 2 && Terms[1].factors().size() == 1 &&
         std::abs(Terms[1].Coefficient) == 1 &&
         !llvm::is_contained(Terms[0].factors(), Terms[1].Factors[0])) {
@@ -276,19 +283,19 @@ Polynomial Conditions::resolve(Algebra &Math, Polynomial P) const {
 
 void Conditions::join(const Conditions &Other) {
   IsIncomplete |= Other.IsIncomplete;
-  if (Bounds == Other.Bounds)
+  if (Shared == Other.Shared || bounds() == Other.bounds())
     return;
   const auto IsEquation = [](const Bound &B) {
     return B.Values.isPoint() && !Algebra::asSymbol({0, B.Terms});
   };
   unsigned Differences = 0;
   bool LosesEquation = false;
-  for (const Bound &Theirs : Other.Bounds)
+  for (const Bound &Theirs : Other.bounds())
     if (!find(Theirs.Terms)) {
       ++Differences;
       LosesEquation |= IsEquation(Theirs);
     }
-  llvm::erase_if(Bounds, [&](Bound &Mine) {
+  llvm::erase_if(own(), [&](Bound &Mine) {
     const Bound *Theirs = Other.find(Mine.Terms);
     if (Theirs && *Theirs == Mine)
       return false;
@@ -313,7 +320,7 @@ void Conditions::join(const Conditions &Other) {
 
 void Conditions::forget(const Algebra &Math,
                         llvm::function_ref<bool(Symbol)> Matches) {
-  llvm::erase_if(Bounds, [&](const Bound &B) {
+  llvm::erase_if(own(), [&](const Bound &B) {
     return Math.mentions({0, B.Terms}, Matches);
   });
 }

@@ -5,6 +5,8 @@
 
 #include "Flow/Algebra.h"
 
+#include <memory>
+
 namespace cublas_lint::flow {
 
 enum class Truth : uint8_t { No, Yes, Maybe };
@@ -44,19 +46,24 @@ public:
   /// Drops what is known of the symbols that match.
   void forget(const Algebra &Math, llvm::function_ref<bool(Symbol)> Matches);
 
-  llvm::ArrayRef<Bound> bounds() const { return Bounds; }
+  /// Oldest first.
+  llvm::ArrayRef<Bound> bounds() const {
+    return Shared ? llvm::ArrayRef(*Shared) : llvm::ArrayRef<Bound>();
+  }
   /// An equation was dropped, so values that satisfy bounds() may be
   /// impossible.
   bool isIncomplete() const { return IsIncomplete; }
 
 private:
+  std::vector<Bound> &own();
   const Bound *find(uint32_t Terms) const;
   Bound &insert(uint32_t Terms);
   Range rangeOf(Algebra &Math, Symbol S) const;
   Truth compare(Algebra &Math, Opcode Op, Polynomial P) const;
   bool require(Algebra &Math, Opcode Op, Polynomial P);
 
-  std::vector<Bound> Bounds; ///< Oldest first.
+  /// Most copies of a path end before they assume anything.
+  std::shared_ptr<std::vector<Bound>> Shared;
   bool IsIncomplete = false;
 };
 
