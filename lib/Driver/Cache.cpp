@@ -39,7 +39,12 @@ std::string Cache::pathOf(StringRef Key) const {
 }
 
 bool Cache::contains(StringRef Key) const {
-  return !Folder.empty() && sys::fs::is_regular_file(pathOf(Key));
+  std::string Path = pathOf(Key);
+  if (Folder.empty() || !sys::fs::is_regular_file(Path))
+    return false;
+  // Pruning goes by the access time, which most mounts do not keep current.
+  utimensat(AT_FDCWD, Path.c_str(), nullptr, 0);
+  return true;
 }
 
 std::optional<Cache::Entry> Cache::get(StringRef Key) const {
@@ -55,8 +60,6 @@ std::optional<Cache::Entry> Cache::get(StringRef Key) const {
     std::ignore = sys::fs::remove(Path);
     return std::nullopt;
   }
-  // Pruning goes by the access time, which most mounts do not keep current.
-  utimensat(AT_FDCWD, Path.c_str(), nullptr, 0);
   return Entry{std::move(*File), Bytes};
 }
 

@@ -29,7 +29,7 @@ public:
   explicit Cache(std::string Path);
 
   bool isWritable() const { return IsWritable; }
-  /// Quick, but get() may still find the entry damaged.
+  /// Quick, but get() may still find the entry damaged. It counts as a use.
   bool contains(llvm::StringRef Key) const;
   std::optional<Entry> get(llvm::StringRef Key) const;
   bool put(llvm::StringRef Key, llvm::StringRef Bytes) const;

@@ -11,7 +11,9 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import BUILD, Cost, measure, print_heading, print_row
+from measure import BUILD, Cost, measure, median, print_heading, print_row
+
+ROUNDS = 3
 
 HEADER = """#pragma once
 #include <cublas_v2.h>
@@ -89,7 +91,7 @@ def compare(
     previous = None
     for count in (most // 100, most // 10, most):
         if count >= 2:
-            cost = lint(linter, generate(count))
+            cost = median(lint(linter, generate(count)) for _ in range(ROUNDS))
             print_row(f"{count} {unit}", cost, previous or cost)
             previous = cost
 
