@@ -23,15 +23,18 @@ void checkStatusType(const flow::Program &Code, const flow::Statuses &Fates,
       note(Made, Code, Each.Origin, "the status comes from here");
   }
   // The type alone shows it, wherever the value comes from.
-  for (const flow::LinkedFunction &Function : Code.Functions)
-    for (const auto [Index, Each] : llvm::enumerate(Function.Code->Code))
+  for (const flow::LinkedFunction &Function : Code.Functions) {
+    if (!Function.ConvertsStatus || !Function.Home->IsLinted ||
+        Function.Code->IsSystem)
+      continue;
+    for (const auto [Index, Each] : llvm::enumerate(Function.body().Code))
       if (Each.Op == flow::Opcode::AsCudaError && Each.Immediate &&
-          Function.Home->IsLinted && !Function.Code->IsSystem &&
           !Explained.contains(Function.First + Index)) {
         reportAt(Code, Function.First + Index, "status-type",
                  formatv(Message, "a cublasStatus_t"), Found);
         break;
       }
+  }
 }
 
 } // namespace cublas_lint::checks

@@ -103,11 +103,13 @@ Tally::total(const Program &Code,
       continue;
     Sum.Functions += Function.hasBody() || Function.Code->IsBroken;
     Sum.Skipped += Function.Code->IsBroken;
-    for (const auto [Index, Each] : llvm::enumerate(Function.Code->Code)) {
+    if (!Function.CallsCublas && !Function.CallsIndirectly)
+      continue;
+    for (const auto [Index, Each] : llvm::enumerate(Function.body().Code)) {
       const FunctionId Callee =
           Each.Op == Opcode::Call
               ? Program::directCallee(Function,
-                                      Function.Code->Calls[Each.Index])
+                                      Function.body().Calls[Each.Index])
               : None;
       const api::Routine *Routine =
           Callee == None ? nullptr : Code.Functions[Callee].Routine;
@@ -120,6 +122,7 @@ Tally::total(const Program &Code,
                      Shape.Address->Kind == api::Op::Argument;
             });
     }
+    Function.releaseBody();
   }
   return Sum;
 }

@@ -77,7 +77,7 @@ void noteOrigin(Suspicion &On, const Moment &At, Value Pointer) {
   const Region &Memory = At.Heap.region(Pointer.Region);
   if (Memory.Kind == RegionKind::Slot) {
     const LinkedFunction &Owner = Code.functionAt(Memory.Owner);
-    const Slot &Variable = Owner.Code->Slots[Memory.Index];
+    const Slot &Variable = Owner.body().Slots[Memory.Index];
     if (!Owner.Code->IsSystem)
       On.Finding.Notes.push_back(
           {Owner.Home->Code->locate(Variable.Where),

@@ -305,7 +305,7 @@ void listSymbols(const flow::Module &Code, Lowered &Result) {
   for (const flow::Function &Each : Code.Functions)
     if (!Each.IsSystem && !Each.Symbol.empty() && Each.Symbol[0] != '<' &&
         Each.Link != flow::Linkage::Internal)
-      (Each.Code.empty() && !Each.IsBroken ? Result.Needs : Result.Defines)
+      (Each.size() == 0 && !Each.IsBroken ? Result.Needs : Result.Defines)
           .push_back(Each.Symbol);
   for (const flow::Global &Each : Code.Globals) {
     const std::string &File = Code.Files[Each.Where.File];
@@ -377,7 +377,7 @@ Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
   canonicalizePaths(*Run.Module);
   addGaps(Run.Log.Gaps, Options.ExpectsCublasCalls, *Run.Module);
   listSymbols(*Run.Module, Result);
-  Result.Module = flow::serialize(*Run.Module);
+  Result.Module = flow::serialize(std::move(*Run.Module));
   return Result;
 }
 

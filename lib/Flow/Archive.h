@@ -39,7 +39,8 @@ private:
     if (Item)
       write(*Item);
   }
-  void write(const std::string &Text) {
+  void write(const std::string &Text) { write(llvm::StringRef(Text)); }
+  void write(llvm::StringRef Text) {
     write(Text.size());
     Out << Text;
   }
@@ -61,7 +62,9 @@ private:
       Schema::members(*this, X);
   }
   template <class T> void read(std::vector<T> &Items) {
-    for (int64_t Left = In.getSLEB128(At); Left > 0 && At; --Left)
+    int64_t Left = In.getSLEB128(At);
+    Items.reserve(std::min<uint64_t>(Left, In.size()));
+    for (; Left > 0 && At; --Left)
       read(Items.emplace_back());
   }
   template <class T> void read(std::optional<T> &Item) {
@@ -69,6 +72,9 @@ private:
       read(Item.emplace());
   }
   void read(std::string &Text) { Text = In.getBytes(At, In.getSLEB128(At)); }
+  void read(llvm::StringRef &Text) {
+    Text = In.getBytes(At, In.getSLEB128(At));
+  }
 
   llvm::DataExtractor In;
   llvm::DataExtractor::Cursor At{0};

@@ -56,7 +56,7 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
   In.Function = &Callee;
   In.Base = States.front().Registers.size();
   In.Current = Callee.First;
-  In.Slots.resize(Callee.Code->Slots.size());
+  In.Slots.resize(Callee.body().Slots.size());
   for (State &S : States) {
     llvm::SmallVector<Value, 8> Given = Arguments(S);
     Given.resize(Callee.Code->Parameters.size());
@@ -123,7 +123,7 @@ bool Interpreter::mayFollow(const LinkedFunction &Callee) const {
       Running.lookup(&Callee) >= budget::Recursion)
     return false;
   if (ranOutOfSteps())
-    return !Callee.CallsCublas && Callee.Code->Code.size() <= SmallFunction;
+    return !Callee.CallsCublas && Callee.Code->size() <= SmallFunction;
   return Callee.Computes ||
          Covered.Overruns[&Callee - Code.Functions.data()] < MaxOverruns;
 }
@@ -131,7 +131,7 @@ bool Interpreter::mayFollow(const LinkedFunction &Callee) const {
 Interpreter::Invocation Interpreter::prepare(Frame &In, State &S,
                                              const Instruction &Next,
                                              const LinkedFunction *Callee) {
-  Invocation Made{Next, In.Function->Code->Calls[Next.Index], Callee};
+  Invocation Made{Next, In.Function->body().Calls[Next.Index], Callee};
   for (const Argument &Each : Made.Written.Arguments) {
     const Value Given = Made.Arguments.emplace_back(operand(In, S, Each.Value));
     // Registers have no names, so a size is named after how it is first passed.
@@ -149,10 +149,11 @@ bool Interpreter::follow(Frame &In, const Instruction &Next,
                          const LinkedFunction &Callee, Batch &States) {
   const bool HasOwnBudget =
       !Callee.Computes && !IsInHelper &&
-      Callee.Code->Code.size() + Callee.Callees.size() > SmallFunction / 2;
+      Callee.Code->size() + Callee.Callees.size() > SmallFunction / 2;
   const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps *
                            (States.size() + 3) / 4;
-  if (In.Function->Code->Calls[Next.Index].Callee.Kind != OperandKind::Function)
+  if (In.Function->body().Calls[Next.Index].Callee.Kind !=
+      OperandKind::Function)
     Covered.Dispatched.set(&Callee - Code.Functions.data());
   const size_t Found = Findings.size();
   const Batch Before = HasOwnBudget ? States : Batch();
@@ -318,7 +319,7 @@ void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
 }
 
 Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
-  const Call &Written = In.Function->Code->Calls[Next.Index];
+  const Call &Written = In.Function->body().Calls[Next.Index];
   const Site Where = In.Current;
   llvm::SmallVector<std::pair<FunctionId, Batch>, 1> ByCallee;
   for (State &S : States) {
@@ -377,7 +378,7 @@ void Interpreter::applyDeclarations(Frame &In, State &S,
     return;
   for (const auto [Where, Parameter, Passed] :
        llvm::zip(Callee->DeclaredParameters, Callee->Code->Parameters,
-                 In.Function->Code->Calls[Next.Index].Arguments))
+                 In.Function->body().Calls[Next.Index].Arguments))
     if (Where != Space::Unknown && Parameter.Ty.Element == api::Address) {
       const Value Output = operand(In, S, Passed.Value);
       const Value Seen = Heap.load(S, Output, PointerType, 0);

@@ -53,17 +53,18 @@ public:
 private:
   /// One that could give cuBLAS something to compute, and no path has reached.
   bool hasUnreachedCall(const LinkedFunction &In) const {
-    for (const auto [Index, Each] : llvm::enumerate(In.Code->Code)) {
+    for (const auto [Index, Each] : llvm::enumerate(In.body().Code)) {
       const FunctionId Id =
           Each.Op == Opcode::Call && !Covered.Reached[In.First + Index]
-              ? Program::directCallee(In, In.Code->Calls[Each.Index])
+              ? Program::directCallee(In, In.body().Calls[Each.Index])
               : None;
       if (Id == None)
         continue;
       const LinkedFunction &Callee = Code.Functions[Id];
       if (Callee.Routine
               ? In.Home->IsLinted && !Callee.Routine->Operands.empty()
-              : Callee.Computes && !In.Code->Calls[Each.Index].Spelling.empty())
+              : Callee.Computes &&
+                    !In.body().Calls[Each.Index].Spelling.empty())
         return true;
     }
     return false;

@@ -11,6 +11,8 @@
 #include "Api/Api.h"
 #include "Report/Finding.h"
 
+#include "llvm/ADT/StringRef.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -173,6 +175,12 @@ struct Slot {
   Place Where;
 };
 
+struct Body {
+  std::vector<Slot> Slots;
+  std::vector<Call> Calls;
+  std::vector<Instruction> Code;
+};
+
 enum class Linkage : uint8_t { Internal, External, Inline };
 
 struct Function {
@@ -187,9 +195,16 @@ struct Function {
   bool IsBroken = false; ///< Has a compile error, and so no code.
   bool RunsAtStart = false;
   std::vector<Parameter> Parameters; ///< They arrive in the first registers.
-  std::vector<Slot> Slots;
-  std::vector<Call> Calls;
-  std::vector<Instruction> Code; ///< Empty for a declaration.
+  /// The front end fills Lowered. A module that was read back has Packed, since
+  /// a large program's bodies are many times the size of their bytes.
+  Body Lowered;
+  llvm::StringRef Packed;
+  size_t PackedSize = 0;
+
+  /// In instructions; 0 for a declaration.
+  size_t size() const {
+    return Packed.empty() ? Lowered.Code.size() : PackedSize;
+  }
 };
 
 struct Global {

@@ -30,7 +30,7 @@ Value Interpreter::operand(Frame &In, State &S, Operand Used) {
             .Region = static_cast<uint32_t>(&Home - Code.Units.data()),
             .Number = {Used.Value}};
   case OperandKind::Slot: {
-    const api::DataType Element = In.Function->Code->Slots[Used.Value].Element;
+    const api::DataType Element = In.Function->body().Slots[Used.Value].Element;
     RegionId &Id = In.Slots[Used.Value];
     if (Id == 0)
       Id = Heap.newRegion({.Kind = RegionKind::Slot,
@@ -138,7 +138,7 @@ void Interpreter::execute(Frame &In, State &S, const Instruction &Next) {
   const Value A = operand(In, S, Next.A);
   switch (Next.Op) {
   case Opcode::StartLifetime: {
-    const int64_t Bytes = In.Function->Code->Slots[Next.A.Value].Bytes;
+    const int64_t Bytes = In.Function->body().Slots[Next.A.Value].Bytes;
     S.Objects[A.Region] = {.Bytes = Bytes == None
                                         ? std::nullopt
                                         : std::optional(Polynomial{Bytes}),

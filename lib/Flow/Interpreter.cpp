@@ -44,7 +44,7 @@ size_t Interpreter::stateLimit() const {
 }
 
 void Interpreter::send(Frame &In, int32_t Target, State S) {
-  S.Registers.resize(In.Base + In.Function->Code->Code[Target].Immediate);
+  S.Registers.resize(In.Base + In.Function->body().Code[Target].Immediate);
   if (In.Function->First + Target > In.Current) {
     In.Pending[Target].push_back(std::move(S));
     return;
@@ -96,7 +96,7 @@ void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
 }
 
 void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
-  const std::vector<Instruction> &Body = In.Function->Code->Code;
+  const std::vector<Instruction> &Body = In.Function->body().Code;
   for (int32_t At = Start; !States.empty(); ++At) {
     const Instruction &Next = Body[At];
     In.Current = In.Function->First + At;
@@ -147,7 +147,7 @@ void Interpreter::runUpTo(Frame &In, int32_t End) {
   while (!In.Pending.empty() && In.Pending.begin()->first <= End &&
          !IsAborted) {
     auto Lowest = In.Pending.extract(In.Pending.begin());
-    const Instruction &First = In.Function->Code->Code[Lowest.key()];
+    const Instruction &First = In.Function->body().Code[Lowest.key()];
     reduce(Heap, Lowest.mapped(), stateLimit());
     if (First.Op == Opcode::Label && First.Target != None)
       runLoop(In, Lowest.key(), std::move(Lowest.mapped()));
@@ -209,7 +209,7 @@ Suspicions Interpreter::run(FunctionId Root) {
   const LinkedFunction &Start = Code.Functions[Root];
   const uint64_t Share = Start.Computes ? 1 : Start.isMain() ? 2 : 25;
   RootLimit = (budget::RootSteps / Share) +
-              (budget::StepsPerInstruction * Start.Code->Code.size());
+              (budget::StepsPerInstruction * Start.Code->size());
   AbortLimit = 3 * RootLimit;
   if (Mode != Entry::Primary)
     ReachedBefore = Covered.Reached;

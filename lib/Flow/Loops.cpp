@@ -64,7 +64,7 @@ void Interpreter::noteTest(Frame &In, State &S, Polynomial Test,
       Comparison.A ==
           Math.add(First, Math.mul(Step, Algebra::of(Tested.Counter)));
   const bool IsOnlyTest =
-      llvm::count_if(llvm::ArrayRef(In.Function->Code->Code)
+      llvm::count_if(llvm::ArrayRef(In.Function->body().Code)
                          .slice(Tested.Head, Tested.End - Tested.Head),
                      [&](const Instruction &Each) {
                        return Each.Target == Next.Index ||
@@ -110,13 +110,13 @@ bool Interpreter::keepsUnrolling(const Frame &In, const Loop &Running,
   if (!Running.IsDecided)
     return false;
   const bool HasCalls = llvm::any_of(
-      llvm::ArrayRef(In.Function->Code->Code)
+      llvm::ArrayRef(In.Function->body().Code)
           .slice(Running.Head, Running.End - Running.Head),
       [&](const Instruction &Each) {
         const FunctionId Callee =
             Each.Op == Opcode::Call
                 ? Program::directCallee(*In.Function,
-                                        In.Function->Code->Calls[Each.Index])
+                                        In.Function->body().Calls[Each.Index])
                 : None;
         return (Each.Op == Opcode::Call && Callee == None) ||
                (Each.Op == Opcode::Store && Each.Ty.isPointer()) ||
@@ -218,7 +218,7 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
 /// One turn from a state that knows nothing of what the loop assigns. Unlike
 /// widening, this costs no more for loops within loops.
 void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
-  const std::vector<Instruction> &Body = In.Function->Code->Code;
+  const std::vector<Instruction> &Body = In.Function->body().Code;
   const auto Blur = [&](State &S) {
     for (const Instruction &Each :
          llvm::ArrayRef(Body).slice(Running.Head, Running.End - Running.Head)) {
@@ -244,7 +244,7 @@ void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
 }
 
 void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
-  Loop Running{.Head = Head, .End = In.Function->Code->Code[Head].Target};
+  Loop Running{.Head = Head, .End = In.Function->body().Code[Head].Target};
   const uint64_t StepsBefore = Steps;
   In.Loops.push_back(&Running);
   Loops.push_back(&Running);

@@ -47,16 +47,21 @@ void PointsTo::flow(NodeId From, NodeId To) {
   propagate(From, To);
 }
 
+PointsTo::Dereferences &PointsTo::dereference(NodeId Address) {
+  enqueue(Address);
+  if (!Nodes[Address].Through)
+    Nodes[Address].Through = std::make_unique<Dereferences>();
+  return *Nodes[Address].Through;
+}
+
 NodeId PointsTo::load(NodeId Address) {
   const NodeId Loaded = node();
-  Nodes[Address].Loads.push_back(Loaded);
-  enqueue(Address);
+  dereference(Address).Loads.push_back(Loaded);
   return Loaded;
 }
 
 void PointsTo::store(NodeId Address, NodeId Value) {
-  Nodes[Address].Stores.push_back(Value);
-  enqueue(Address);
+  dereference(Address).Stores.push_back(Value);
 }
 
 void PointsTo::assign(const Instruction &Next, NodeId Address, Site Where) {
@@ -225,7 +230,7 @@ void PointsTo::settleByUse() {
 }
 
 NodeId PointsTo::call(const Instruction &Next, Site Where) {
-  const Call &Made = Current->Code->Calls[Next.Index];
+  const Call &Made = Current->body().Calls[Next.Index];
   llvm::SmallVector<NodeId> Arguments;
   for (const Argument &Passed : Made.Arguments)
     Arguments.push_back(Passed.Ty.isPointer() ? operand(Passed.Value)
@@ -390,11 +395,11 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
       Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer()
                               ? FirstParameter[Id] + Index
                               : Unknown);
-    for (const Slot &Local : Each.Code->Slots)
+    for (const Slot &Local : Each.body().Slots)
       Slots.push_back(Local.Element == api::Address
                           ? pointerTo(node(), Space::Host, 0)
                           : node(bit(Space::Host) | UntrackedBit));
-    for (const auto [Index, Next] : llvm::enumerate(Each.Code->Code)) {
+    for (const auto [Index, Next] : llvm::enumerate(Each.body().Code)) {
       const NodeId Result = instruction(Next, Each.First + Index);
       if (Next.Ty.isPointer() && Next.Op == Opcode::Move &&
           Assigned.contains(Next.Dest))
@@ -410,10 +415,29 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
           (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
         Results.emplace_back(Each.First + Index, Result);
     }
+    Each.releaseBody();
   }
   solve();
   if (Code.IsWhole)
     settleByUse();
+}
+
+void PointsTo::resolve(Node &Address) {
+  auto &[Loads, Stores, Handled] = *Address.Through;
+  for (const NodeId Target : Address.Targets - Handled) {
+    Handled.set(Target);
+    for (const NodeId Loaded : Loads)
+      flow(Target, Loaded);
+    for (const NodeId Stored : Stores)
+      flow(Stored, Target);
+  }
+  if (!(Address.Bits & UntrackedBit))
+    return;
+  for (const NodeId Loaded : Loads)
+    flow(Unknown, Loaded);
+  for (const NodeId Stored : Stores)
+    if (!std::exchange(Nodes[Stored].Escapes, true))
+      enqueue(Stored);
 }
 
 void PointsTo::solve() {
@@ -421,25 +445,13 @@ void PointsTo::solve() {
     const NodeId Id = Queue.front();
     Node &Next = Nodes[Id];
     Next.IsQueued = false;
-    for (const NodeId Target : Next.Targets - Next.Handled) {
-      Next.Handled.set(Target);
-      for (const NodeId Loaded : Next.Loads)
-        flow(Target, Loaded);
-      for (const NodeId Stored : Next.Stores)
-        flow(Stored, Target);
-    }
+    if (Next.Through)
+      resolve(Next);
     if (Next.Escapes)
-      for (const NodeId Target : Next.Handled) {
+      for (const NodeId Target : Next.Targets) {
         flow(Unknown, Target);
         Nodes[Target].MayBeUsedByHost = true;
       }
-    if (Next.Bits & UntrackedBit) {
-      for (const NodeId Loaded : Next.Loads)
-        flow(Unknown, Loaded);
-      for (const NodeId Stored : Next.Stores)
-        if (!std::exchange(Nodes[Stored].Escapes, true))
-          enqueue(Stored);
-    }
     for (const NodeId Successor : Next.Successors)
       propagate(Id, Successor);
   }

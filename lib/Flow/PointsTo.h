@@ -27,6 +27,12 @@ public:
   /// Space::Unknown's bit, and untracked.
   static constexpr uint8_t Anything = 1U | UntrackedBit;
 
+  /// Few of a program's nodes are loaded from or stored through.
+  struct Dereferences {
+    llvm::SmallVector<NodeId, 2> Loads, Stores;
+    llvm::SparseBitVector<> Handled;
+  };
+
   struct Node {
     uint8_t Bits = 0;
     uint8_t Accepts = UINT8_MAX;
@@ -40,9 +46,9 @@ public:
     bool MayBeUsedByHost = false;
     Site Allocation = 0;
     NodeId Object = 0; ///< Of a field's address: the outermost object's.
-    llvm::SparseBitVector<> Targets, Handled;
-    llvm::SmallVector<NodeId, 1> Successors;
-    llvm::SmallVector<NodeId, 0> Loads, Stores;
+    llvm::SparseBitVector<> Targets;
+    llvm::SmallVector<NodeId, 2> Successors;
+    std::unique_ptr<Dereferences> Through;
   };
 
   /// A store to a field or global that only the program's own code can see.
@@ -68,6 +74,8 @@ private:
   void enqueue(NodeId Id);
   void flow(NodeId From, NodeId To);
   void propagate(NodeId From, NodeId To);
+  Dereferences &dereference(NodeId Address);
+  void resolve(Node &Address);
   NodeId load(NodeId Address);
   void store(NodeId Address, NodeId Value);
   void assign(const Instruction &Next, NodeId Address, Site Where);

@@ -1,5 +1,7 @@
 #include "Flow/Program.h"
 
+#include "Flow/Serialize.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -56,6 +58,11 @@ Space declaredFor(const llvm::StringMap<Space> &Declarations,
 
 } // namespace
 
+const Body &LinkedFunction::unpackBody() const {
+  Unpacked = std::make_unique<Body>(unpack(Code->Packed));
+  return *Unpacked;
+}
+
 Program::Program(std::vector<Unit> Inputs,
                  const llvm::StringMap<Space> &Declarations, bool IsWhole)
     : Units(std::move(Inputs)), IsWhole(IsWhole) {
@@ -105,17 +112,17 @@ void Program::linkFunctions() {
   llvm::StringMap<FunctionId> Copies;
   const auto Add = [&](const Function &Code, const Unit &Home) {
     Functions.push_back({.Code = &Code, .Home = &Home, .First = SiteCount});
-    SiteCount += Code.Code.size();
+    SiteCount += Code.size();
     return static_cast<FunctionId>(Functions.size() - 1);
   };
   for (Unit &Home : Units)
     for (const Function &Code : Home.Code->Functions) {
       FunctionId &Id = Home.Functions.emplace_back(None);
-      if (Code.Code.empty() && !Code.IsBroken)
+      if (Code.size() == 0 && !Code.IsBroken)
         continue;
       if (Code.Link == Linkage::Inline) {
         const auto [Entry, IsNew] = Copies.try_emplace(
-            copyKey(Home, Code.Symbol, Code.Where, Code.Code.size()),
+            copyKey(Home, Code.Symbol, Code.Where, Code.size()),
             Functions.size());
         Id = Entry->second;
         if (!IsNew)
@@ -214,16 +221,18 @@ void Program::connect(FunctionId Caller) {
   From.Computes =
       From.Routine && (From.Routine->IsCompute || From.Routine->IsTransfer);
   From.CallsCublas = From.LeadsToCublas = From.Routine != nullptr;
-  for (const Instruction &Each : From.Code->Code) {
+  for (const Instruction &Each : From.body().Code) {
     Mention(Each.A);
     Mention(Each.B);
+    From.ConvertsStatus |=
+        Each.Op == Opcode::AsCudaError && Each.Immediate != 0;
     From.UsesGlobals |= Each.Op == Opcode::GlobalAddress &&
                         Globals[Home.Globals[Each.Index]].Code->IsDefined;
     if (Each.Op == Opcode::GlobalAddress &&
         Globals[Home.Globals[Each.Index]].Initializer != None)
       From.Mentions.push_back(Globals[Home.Globals[Each.Index]].Initializer);
   }
-  for (const Call &Each : From.Code->Calls) {
+  for (const Call &Each : From.body().Calls) {
     for (const Argument &Passed : Each.Arguments)
       Mention(Passed.Value);
     if (const FunctionId Callee = directCallee(From, Each); Callee != None) {
@@ -233,6 +242,7 @@ void Program::connect(FunctionId Caller) {
       llvm::append_range(From.Mentions, targets(From, Each));
     }
   }
+  From.releaseBody();
   for (std::vector<FunctionId> *List : {&From.Callees, &From.Mentions}) {
     llvm::sort(*List);
     List->erase(llvm::unique(*List), List->end());
@@ -312,12 +322,12 @@ const LinkedFunction &Program::functionAt(Site Where) const {
 
 const Instruction &Program::instruction(Site Where) const {
   const LinkedFunction &Owner = functionAt(Where);
-  return Owner.Code->Code[Where - Owner.First];
+  return Owner.body().Code[Where - Owner.First];
 }
 
 const Call *Program::callAt(Site Where) const {
   const Instruction &Found = instruction(Where);
-  return Found.Op == Opcode::Call ? &functionAt(Where).Code->Calls[Found.Index]
+  return Found.Op == Opcode::Call ? &functionAt(Where).body().Calls[Found.Index]
                                   : nullptr;
 }
 

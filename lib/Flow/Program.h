@@ -10,6 +10,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <memory>
+
 namespace cublas_lint::flow {
 
 using FunctionId = int32_t;
@@ -44,7 +46,18 @@ struct LinkedFunction {
   bool CallsIndirectly = false;
   bool UsesGlobals = false; ///< Or may, through code that is not known.
 
-  bool hasBody() const { return !Code->Code.empty(); }
+  bool ConvertsStatus = false; ///< It uses a cublasStatus_t as a cudaError_t.
+  mutable std::unique_ptr<Body> Unpacked;
+
+  bool hasBody() const { return Code->size() != 0; }
+  const Body &body() const {
+    return Unpacked               ? *Unpacked
+           : Code->Packed.empty() ? Code->Lowered
+                                  : unpackBody();
+  }
+  /// Frees what body() gave. Passes over the whole program call it.
+  void releaseBody() const { Unpacked.reset(); }
+  const Body &unpackBody() const;
   bool isMain() const { return Code->Symbol == "main"; }
 };
 

@@ -2,6 +2,7 @@
 
 #include "Flow/Archive.h"
 
+#include <deque>
 #include <type_traits>
 
 namespace cublas_lint::flow {
@@ -34,7 +35,9 @@ struct Schema {
     else if constexpr (std::is_same_v<Record, Function>)
       Visit(X.Symbol, X.Name, X.Where, X.Link, X.Annotated, X.IsSystem,
             X.IsNoReturn, X.IsDeviceOnly, X.IsBroken, X.RunsAtStart,
-            X.Parameters, X.Slots, X.Calls, X.Code);
+            X.Parameters, X.PackedSize, X.Packed);
+    else if constexpr (std::is_same_v<Record, Body>)
+      Visit(X.Slots, X.Calls, X.Code);
     else if constexpr (std::is_same_v<Record, Global>)
       Visit(X.Symbol, X.Name, X.Where, X.Link, X.Location, X.Annotated,
             X.Element, X.Bytes, X.Initializer, X.IsDefined, X.IsConstant);
@@ -54,7 +57,14 @@ struct Schema {
 
 } // namespace
 
-std::string serialize(const Module &Code) {
+std::string serialize(Module Code) {
+  std::deque<std::string> Bodies;
+  for (Function &Each : Code.Functions)
+    if (Each.Packed.empty()) {
+      ArchiveWriter<Schema>{Bodies.emplace_back()}(Each.Lowered);
+      Each.PackedSize = Each.size();
+      Each.Packed = Bodies.back();
+    }
   std::string Bytes;
   ArchiveWriter<Schema>{Bytes}(Code);
   return Bytes;
@@ -67,6 +77,14 @@ llvm::Expected<Module> deserialize(llvm::StringRef Bytes) {
   if (llvm::Error Failure = In.takeError())
     return Failure;
   return Code;
+}
+
+Body unpack(llvm::StringRef Packed) {
+  Body Unpacked;
+  ArchiveReader<Schema> In(Packed);
+  In(Unpacked);
+  llvm::cantFail(In.takeError());
+  return Unpacked;
 }
 
 } // namespace cublas_lint::flow

@@ -12,8 +12,10 @@
 
 namespace cublas_lint::flow {
 
-std::string serialize(const Module &Code);
+std::string serialize(Module Code);
+/// The module's bodies stay packed in Bytes, which must outlive it.
 llvm::Expected<Module> deserialize(llvm::StringRef Bytes);
+Body unpack(llvm::StringRef Packed);
 
 } // namespace cublas_lint::flow
 

@@ -19,24 +19,26 @@ static bool fetchesError(const api::Routine *Routine) {
 
 static FunctionId calleeAt(const LinkedFunction &In, const Instruction &Next) {
   return Next.Op == Opcode::Call
-             ? Program::directCallee(In, In.Code->Calls[Next.Index])
+             ? Program::directCallee(In, In.body().Calls[Next.Index])
              : None;
 }
 
 Statuses::Statuses(const Program &Code) : Code(Code) {
   const std::vector<FunctionId> Order = Code.topDown();
   for (const FunctionId Id : llvm::reverse(Order))
-    if (Code.Functions[Id].CallsCublas || Code.Functions[Id].CallsIndirectly)
+    if (Code.Functions[Id].CallsCublas || Code.Functions[Id].CallsIndirectly) {
       follow(Id);
+      Code.Functions[Id].releaseBody();
+    }
   findUnfetched();
 }
 
 std::optional<StatusSource> Statuses::sourceAt(const LinkedFunction &In,
                                                size_t Index) const {
-  const Instruction &Next = In.Code->Code[Index];
+  const Instruction &Next = In.body().Code[Index];
   if (Next.Op != Opcode::Call || Next.Ty.Kind == TypeKind::Void)
     return std::nullopt;
-  const Call &Written = In.Code->Calls[Next.Index];
+  const Call &Written = In.body().Calls[Next.Index];
   const auto Where = static_cast<Site>(In.First + Index);
   for (const FunctionId Callee : Code.targets(In, Written)) {
     if (const api::Routine *Routine = Code.Functions[Callee].Routine)
@@ -66,20 +68,20 @@ bool Statuses::treatsAsCudaError(FunctionId Callee, size_t Parameter) {
       trace(Code, Function, 0, static_cast<int32_t>(Parameter));
   // Where the parameter has the status type, the fault is in the callee.
   const bool Converts = llvm::any_of(Followed.Conversions, [&](int32_t At) {
-    return !Function.Code->Code[At].Immediate;
+    return !Function.body().Code[At].Immediate;
   });
   return Misreaders[{Callee, Parameter}] = Converts;
 }
 
 /// The innermost loop around an instruction, as its first and last positions.
-static std::pair<int32_t, int32_t> loopAround(const Function &In, int32_t At) {
+static std::pair<int32_t, int32_t> loopAround(const Body &In, int32_t At) {
   for (int32_t Head = At; Head >= 0; --Head)
     if (In.Code[Head].Op == Opcode::Label && In.Code[Head].Target >= At)
       return {Head, In.Code[Head].Target};
   return {0, INT32_MAX};
 }
 
-static Fate fateOf(const Trace &Followed, const Function &In, int32_t At) {
+static Fate fateOf(const Trace &Followed, const Body &In, int32_t At) {
   if (Followed.Reads.empty())
     return !Followed.IsStored ? Fate::Dropped
            : Followed.OverwrittenAt == None || Followed.IsLostInLoop
@@ -96,7 +98,7 @@ static Fate fateOf(const Trace &Followed, const Function &In, int32_t At) {
 
 void Statuses::follow(FunctionId Id) {
   const LinkedFunction &In = Code.Functions[Id];
-  for (const auto [Index, Next] : llvm::enumerate(In.Code->Code)) {
+  for (const auto [Index, Next] : llvm::enumerate(In.body().Code)) {
     std::optional<StatusSource> Source = sourceAt(In, Index);
     if (!Source)
       continue;
@@ -111,7 +113,7 @@ void Statuses::follow(FunctionId Id) {
     if (!In.Home->IsLinted || In.Code->IsSystem)
       continue;
     for (const auto &[Call, Argument] : Followed.Passes)
-      if (const FunctionId Callee = calleeAt(In, In.Code->Code[Call]);
+      if (const FunctionId Callee = calleeAt(In, In.body().Code[Call]);
           Callee != None && Followed.Conversions.empty() &&
           treatsAsCudaError(Callee, Argument))
         Followed.Conversions.push_back(Call);
@@ -119,7 +121,7 @@ void Statuses::follow(FunctionId Id) {
     if (Source->IsRaw)
       for (const int32_t Conversion : Followed.Conversions)
         Source->Conversions.push_back(In.First + Conversion);
-    Source->End = fateOf(Followed, *In.Code, At);
+    Source->End = fateOf(Followed, In.body(), At);
     Source->OverwrittenAt = Source->End == Fate::Overwritten
                                 ? In.First + Followed.OverwrittenAt
                                 : 0;
@@ -128,7 +130,7 @@ void Statuses::follow(FunctionId Id) {
 }
 
 /// The positions from which a path leads to one that Matches.
-static llvm::BitVector leadingTo(const Function &In,
+static llvm::BitVector leadingTo(const Body &In,
                                  llvm::function_ref<bool(int32_t)> Matches) {
   llvm::BitVector Leads(In.Code.size() + 1);
   for (bool HasChanged = true; std::exchange(HasChanged, false);)
@@ -165,8 +167,8 @@ void Statuses::findUnfetched() {
          (Each.Callers.empty() || (!Code.IsWhole && !Each.Home->HasMain)));
   }
   const auto Fetching = [&](const LinkedFunction &In) {
-    return leadingTo(*In.Code, [&](int32_t At) {
-      const Instruction &Next = In.Code->Code[At];
+    return leadingTo(In.body(), [&](int32_t At) {
+      const Instruction &Next = In.body().Code[At];
       const FunctionId Callee = calleeAt(In, Next);
       if (Callee != None && fetchesError(Code.Functions[Callee].Routine))
         return !trace(Code, In, At + 1, Next.Dest).Reads.empty();
@@ -180,8 +182,8 @@ void Statuses::findUnfetched() {
     const LinkedFunction &In = Code.Functions[Id];
     const llvm::BitVector Leads =
         In.CallsCublas ? Fetching(In) : llvm::BitVector();
-    for (size_t At = 0; In.CallsCublas && At != In.Code->Code.size(); ++At) {
-      const FunctionId Callee = calleeAt(In, In.Code->Code[At]);
+    for (size_t At = 0; In.CallsCublas && At != In.Code->size(); ++At) {
+      const FunctionId Callee = calleeAt(In, In.body().Code[At]);
       const auto Where = static_cast<Site>(In.First + At);
       if (Callee != None && (Leads[At + 1] || IsFollowed[Id]))
         IsFollowed.set(Callee);

@@ -40,10 +40,10 @@ struct Downstream {
 static bool isConditional(const Program &Code, Site Where) {
   const LinkedFunction &Owner = Code.functionAt(Where);
   const auto Last = static_cast<int32_t>(Where - Owner.First);
-  llvm::BitVector Leads(Owner.Code->Code.size());
+  llvm::BitVector Leads(Owner.Code->size());
   Leads.set(Last);
   for (const int32_t Index : llvm::reverse(llvm::seq(Last))) {
-    const Instruction &Next = Owner.Code->Code[Index];
+    const Instruction &Next = Owner.body().Code[Index];
     if (Next.Op == Opcode::Branch) {
       if (Leads[Next.Target] != Leads[Next.Index] && Next.Immediate != 1)
         return true;

@@ -32,7 +32,7 @@ public:
     size_t Steps = 0;
     for (Work.push_back(std::move(First)); !Work.empty();) {
       Walk Path = Work.pop_back_val();
-      while (!Path.Holders.empty() && step(Path, In.Code->Code[Path.At])) {
+      while (!Path.Holders.empty() && step(Path, In.body().Code[Path.At])) {
         ++Path.At;
         if (++Steps == MaxTraceSteps) {
           Result.Reads.push_back(Source);
@@ -88,7 +88,7 @@ private:
   }
 
   void call(Walk &Path, const Instruction &Next) {
-    const Call &Written = In.Code->Calls[Next.Index];
+    const Call &Written = In.body().Calls[Next.Index];
     for (const auto [Index, Passed] : llvm::enumerate(Written.Arguments))
       if (const std::optional<Form> Given = held(Path, Passed.Value)) {
         Result.Reads.push_back(Path.At);
@@ -183,17 +183,17 @@ private:
 
   /// Whether the slot's address is copied, by a lambda's capture for example.
   bool isExposed(Operand Slot) const {
-    if (In.Code->Slots[Slot.Value].Name.empty())
+    if (In.body().Slots[Slot.Value].Name.empty())
       return true;
     constexpr int32_t Window = 2000;
     const llvm::ArrayRef<Instruction> Before =
-        llvm::ArrayRef(In.Code->Code).take_front(Source + 1).take_back(Window);
+        llvm::ArrayRef(In.body().Code).take_front(Source + 1).take_back(Window);
     return llvm::any_of(Before, [&](const Instruction &Each) {
       if (Each.Op == Opcode::Call)
         return llvm::any_of(
-            In.Code->Calls[Each.Index].Arguments, [&](const Argument &Passed) {
+            In.body().Calls[Each.Index].Arguments, [&](const Argument &Passed) {
               return Passed.Value == Slot && !Passed.IsReadOnly &&
-                     !In.Code->Calls[Each.Index].HasStatusType;
+                     !In.body().Calls[Each.Index].HasStatusType;
             });
       return Each.B == Slot || (Each.A == Slot && (Each.Op == Opcode::Convert ||
                                                    Each.Op == Opcode::Move));

@@ -19,7 +19,7 @@ Operand FunctionBuilder::functionOperand(const FunctionDecl &Function) {
 }
 
 Operand FunctionBuilder::emitCall(flow::Call Site, flow::Type Result) {
-  const auto Index = static_cast<int32_t>(Out.Calls.size());
+  const auto Index = static_cast<int32_t>(Out.Lowered.Calls.size());
   const bool MayThrow = Context.getLangOpts().CPlusPlus &&
                         (Site.Callee.Kind != flow::OperandKind::Function ||
                          Site.Callee.Value == None ||
@@ -27,7 +27,7 @@ Operand FunctionBuilder::emitCall(flow::Call Site, flow::Type Result) {
                              flow::Linkage::Internal ||
                          !Module.Out.Functions[Site.Callee.Value].IsSystem);
   if (IsReachable)
-    Out.Calls.push_back(std::move(Site));
+    Out.Lowered.Calls.push_back(std::move(Site));
   return compute(
       {.Op = Opcode::Call,
        .Ty = Result,

@@ -19,7 +19,7 @@ void Emitter::emit(flow::Instruction Next) {
       !llvm::is_contained({Opcode::Jump, Opcode::Branch, Opcode::Return,
                            Opcode::Throw, Opcode::Stop},
                           Next.Op);
-  Out.Code.push_back(Next);
+  Out.Lowered.Code.push_back(Next);
 }
 
 Operand Emitter::compute(flow::Instruction Next) {
@@ -78,8 +78,8 @@ void Emitter::move(Operand Variable, Operand Value, flow::Type Ty) {
 
 Operand Emitter::newSlot(flow::Slot Shape) {
   const Operand Address{flow::OperandKind::Slot,
-                        static_cast<int64_t>(Out.Slots.size())};
-  Out.Slots.push_back(std::move(Shape));
+                        static_cast<int64_t>(Out.Lowered.Slots.size())};
+  Out.Lowered.Slots.push_back(std::move(Shape));
   emit({.Op = Opcode::StartLifetime, .A = Address});
   return Address;
 }
@@ -93,7 +93,7 @@ void Emitter::bind(Label Here, bool IsEntry) {
   if (!Labels[Here].IsUsed && !IsEntry)
     return;
   IsReachable = true;
-  Labels[Here].Position = static_cast<int32_t>(Out.Code.size());
+  Labels[Here].Position = static_cast<int32_t>(Out.Lowered.Code.size());
   emit({.Op = Opcode::Label, .Immediate = Registers});
 }
 
@@ -138,7 +138,7 @@ void Emitter::forEach(Operand First, Operand End,
 
 void Emitter::finish() {
   emit({.Op = Opcode::Return});
-  std::vector<flow::Instruction> &Code = Out.Code;
+  std::vector<flow::Instruction> &Code = Out.Lowered.Code;
   const auto Size = static_cast<int32_t>(Code.size());
   std::vector<int32_t> LoopEnds(Size, None);
   for (int32_t At = 0; At != Size; ++At) {
