@@ -70,7 +70,7 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
     for (const Value &Each : Made.Arguments)
       Heap.clobber(S, Each, {.Keeps = false, .Leaves = SymbolKind::Unknown});
   const Value Memory =
-      Heap.allocate(S, std::move(Shape), Bytes,
+      Heap.allocate(S, Shape, Bytes,
                     Does.Zeroes   ? Value::integer({})
                     : HasContents ? Heap.opaque(SymbolKind::Unknown)
                                   : Value());

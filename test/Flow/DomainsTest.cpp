@@ -130,12 +130,15 @@ TEST(PersistentMap, CopiesAreIndependentAndDifferOnlyWhereChanged) {
 }
 
 TEST(Serialize, RoundTripsAndRefusesACutModule) {
-  const Module Written{.MainFile = "a.c",
-                       .Functions = {{.Symbol = "f",
-                                      .Lowered = {.Code = {{.Op = Opcode::Return, .A = Operand::integer(-7)}}}}}};
+  const Module Written{
+      .MainFile = "a.c",
+      .Functions = {{.Symbol = "f",
+                     .Lowered = {.Code = {{.Op = Opcode::Return,
+                                           .A = Operand::integer(-7)}}}}}};
   const std::string Bytes = serialize(Written);
   const Module Read = llvm::cantFail(deserialize(Bytes));
-  EXPECT_EQ(unpack(Read.Functions.at(0).Packed).Code.at(0).A, Operand::integer(-7));
+  EXPECT_EQ(unpack(Read.Functions.at(0).Packed).Code.at(0).A,
+            Operand::integer(-7));
   EXPECT_EQ(serialize(Read), Bytes);
   EXPECT_TRUE(llvm::errorToBool(
       deserialize(Bytes.substr(0, Bytes.size() / 2)).takeError()));
