@@ -91,9 +91,13 @@ void separateCallers(const flow::Program &Code, const Tally &Counts,
   for (const flow::Suspicion &Each : Found)
     if (Each.AtCaller)
       Callers[Operand(Each)].insert(Each.AtCaller->Where);
+  std::erase_if(Callers,
+                [](const auto &Each) { return Each.second.size() < 2; });
+  if (Callers.empty())
+    return;
   const auto Right = Counts.sometimesRight(Code);
   for (flow::Suspicion &Each : Found)
-    if (Each.AtCaller && Callers[Operand(Each)].size() > 1 &&
+    if (Each.AtCaller && Callers.contains(Operand(Each)) &&
         Right.contains(Operand(Each)))
       blameCaller(Each);
 }

@@ -43,10 +43,7 @@ void StrayHostStores::report(const flow::Program &Code,
     Made.Finding.About = describeCall(Code, Needs.Call);
     if (Made.Finding.About)
       Made.Finding.About->Operand = Needs.Operand;
-    if (Store.Allocation != 0)
-      note(
-          Made, Code, Store.Allocation,
-          formatv("allocated by {0} here", calleeName(Code, Store.Allocation)));
+    noteAllocation(Made, Code, Store.Allocation);
     note(Made, Code, Store.DeviceStore,
          formatv("'{0}' is given device memory here", Store.Place));
     note(Made, Code, *Reader, "it is fetched here");

@@ -70,6 +70,12 @@ std::string calleeName(const Program &Code, Site Where) {
   return Name.starts_with("<") ? "a container" : "this call";
 }
 
+void noteAllocation(Suspicion &On, const Program &Code, Site Where) {
+  if (Where != 0)
+    note(On, Code, Where,
+         formatv("allocated by {0} here", calleeName(Code, Where)));
+}
+
 void noteOrigin(Suspicion &On, const Moment &At, Value Pointer) {
   if (!Pointer.isPointer())
     return;
@@ -95,9 +101,8 @@ void noteOrigin(Suspicion &On, const Moment &At, Value Pointer) {
     note(On, Code, Memory.Owner,
          "its memory space is declared, by an annotation or in the "
          "configuration");
-  } else if (Memory.Allocation != 0) {
-    note(On, Code, Memory.Allocation,
-         formatv("allocated by {0} here", calleeName(Code, Memory.Allocation)));
+  } else {
+    noteAllocation(On, Code, Memory.Allocation);
   }
 }
 

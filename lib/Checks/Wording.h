@@ -32,6 +32,8 @@ flow::Suspicion &reportOn(CublasCall &Call, Access &Operand,
 /// Does nothing if Where is 0.
 void note(flow::Suspicion &On, const flow::Program &Code, Site Where,
           std::string Message);
+/// Does nothing if Where is 0.
+void noteAllocation(flow::Suspicion &On, const flow::Program &Code, Site Where);
 /// Says where the memory comes from.
 void noteOrigin(flow::Suspicion &On, const flow::Moment &At, Value Pointer);
 /// Names the calls that led here, if some note is about another function.

@@ -184,7 +184,7 @@ static bool isDeviceOperand(const api::Routine &Routine, int Index) {
 void PointsTo::noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
                         const LinkedFunction *Callee) {
   const Model *Does = Callee ? Callee->Modelled : nullptr;
-  // cudaFree and cudaMemset need device memory, but a failure may go unnoticed.
+  // CUDA's frees and fills are no sign that pageable memory belongs here.
   const bool IsNeutral =
       Does && Does->UsesGpu &&
       (Does->Does == Behaviour::Frees || Does->Does == Behaviour::SetsBytes);
@@ -349,7 +349,6 @@ NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
 }
 
 PointsTo::PointsTo(const Program &Code) : Code(Code) {
-
   for (const LinkedField &Each : Code.Fields)
     Fields.push_back(
         declared(Each.Declared, !Code.IsWhole && !Each.Code->IsFileLocal));

@@ -176,8 +176,10 @@ void Statuses::findUnfetched() {
     });
   };
   const std::vector<FunctionId> Order = Code.topDown();
-  for (const FunctionId Id : llvm::reverse(Order))
+  for (const FunctionId Id : llvm::reverse(Order)) {
     Fetches[Id] = Fetching(Code.Functions[Id])[0];
+    Code.Functions[Id].releaseBody();
+  }
   for (const FunctionId Id : Order) {
     const LinkedFunction &In = Code.Functions[Id];
     const llvm::BitVector Leads =

@@ -26,7 +26,6 @@ struct Downstream {
       Uses |= Next.OwnUses;
       Escapes |= Next.Escapes;
       MayBeUsedByHost |= Next.MayBeUsedByHost || Next.Escapes;
-
       for (const NodeId Successor : Next.Successors)
         if (Successor != Avoided && Reached.insert(Successor).second)
           Pending.push_back(Successor);
@@ -36,7 +35,8 @@ struct Downstream {
 
 } // namespace
 
-/// Whether a test other than a loop's decides if the instruction runs.
+/// Whether a test other than a loop's decides if the instruction runs. Jumps
+/// backwards are left out: in a loop, every branch would lead to it.
 static bool isConditional(const Program &Code, Site Where) {
   const LinkedFunction &Owner = Code.functionAt(Where);
   const auto Last = static_cast<int32_t>(Where - Owner.First);

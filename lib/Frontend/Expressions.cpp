@@ -1,7 +1,7 @@
 #include "Frontend/FunctionBuilder.h"
 
 #include "clang/AST/RecordLayout.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <bit>
@@ -21,36 +21,29 @@ static Operand integerOperand(const llvm::APSInt &Value) {
   return Operand::integer(Value.extOrTrunc(64).getSExtValue());
 }
 
-/// The enumerators for which the legacy interface has letters.
-static bool hasLetter(llvm::StringRef Enumerator) {
-  static const llvm::StringSet<> Names = [] {
-    llvm::StringSet<> Found;
+/// The table's enumerators, and whether the legacy interface has a letter for
+/// each.
+static const llvm::StringMap<bool> &describedEnumerators() {
+  static const llvm::StringMap<bool> Names = [] {
+    llvm::StringMap<bool> Found;
+    const auto Add = [&](const api::Enumeration *Values, bool HasLetters) {
+      if (Values)
+        for (const api::Enumerator &Each : Values->Values)
+          Found[Each.Name] |= HasLetters;
+    };
     for (const api::Routine &Routine : api::routines())
       for (const api::Parameter &Parameter : Routine.Parameters)
-        if (Parameter.Kind == api::Role::Letter)
-          for (const api::Enumerator &Each : Parameter.Values->Values)
-            Found.insert(Each.Name);
+        Add(Parameter.Values, Parameter.Kind == api::Role::Letter);
+    for (const api::Attribute &Attribute : api::attributes())
+      Add(Attribute.Values, false);
     return Found;
   }();
-  return Names.contains(Enumerator);
+  return Names;
 }
 
 /// A value that a later cuBLAS has added to an enumeration of the table.
 static bool isNewerThanTable(const EnumConstantDecl &Enumerator) {
-  static const llvm::StringSet<> Names = [] {
-    std::vector<const api::Enumeration *> Described;
-    for (const api::Routine &Routine : api::routines())
-      for (const api::Parameter &Parameter : Routine.Parameters)
-        Described.push_back(Parameter.Values);
-    for (const api::Attribute &Attribute : api::attributes())
-      Described.push_back(Attribute.Values);
-    std::erase(Described, nullptr);
-    llvm::StringSet<> Found;
-    for (const api::Enumeration *Values : Described)
-      for (const api::Enumerator &Each : Values->Values)
-        Found.insert(Each.Name);
-    return Found;
-  }();
+  const llvm::StringMap<bool> &Names = describedEnumerators();
   const auto Siblings =
       cast<EnumDecl>(Enumerator.getDeclContext())->enumerators();
   return Names.contains(simpleName(*Siblings.begin())) &&
@@ -76,7 +69,7 @@ Operand FunctionBuilder::enumerator(const EnumConstantDecl &Enumerator) {
   const bool IsLetter =
       Enumerator.getInitExpr() &&
       isa<CharacterLiteral>(Enumerator.getInitExpr()->IgnoreParenCasts());
-  if (!IsLetter && !hasLetter(simpleName(&Enumerator)))
+  if (!IsLetter && !describedEnumerators().lookup(simpleName(&Enumerator)))
     return Value;
   return compute(
       {.Op = Opcode::Mark,
