@@ -24,15 +24,12 @@ bool Call::isBelowCaller(int64_t Address) const {
   return Address < Top && isOnStack(Address) && isOnStack(Top);
 }
 
-static const Operand *operandIn(const Routine &Called, int Parameter) {
-  for (const Operand &Each : Called.Operands)
-    if (Each.Parameter == Parameter)
-      return &Each;
-  return nullptr;
+const Operand &Call::operandIn(int Parameter) const {
+  return *std::ranges::find(Routine.Operands, Parameter, &Operand::Parameter);
 }
 
 Number Call::groupElement(int Parameter) {
-  const Number Size = value(operandIn(Routine, Parameter)->ElementSize);
+  const Number Size = value(operandIn(Parameter).ElementSize);
   int64_t Element = 0;
   if (!Size || Group >= value(Routine.GroupCount).value_or(0) ||
       !readHostInteger(Arguments[Parameter] + Group * *Size, *Size, Element))
@@ -40,29 +37,39 @@ Number Call::groupElement(int Parameter) {
   return Element;
 }
 
+using ScalarBits = uint64_t[2];
+
+static Number isZero(const ScalarBits &Words) {
+  const uint64_t Bits = Words[0] | Words[1];
+  constexpr uint64_t PossibleSigns = 0x8000800080008000;
+  if (Bits != 0 && (Bits & ~PossibleSigns) == 0)
+    return std::nullopt;
+  return Bits == 0;
+}
+
+Number hostScalarIsZero(int64_t Address, int64_t Size) {
+  ScalarBits Words = {};
+  return readHost(Address, Words, Size) ? isZero(Words) : std::nullopt;
+}
+
 Number Call::scalarIsZero(int Parameter) {
   if (Routine.Parameters[Parameter].Kind == Role::Scalar)
     return Arguments[Parameter] == 0;
-  AskedScalars |= uint32_t(1) << Parameter;
-  const Operand &Scalar = *operandIn(Routine, Parameter);
+  const Operand &Scalar = operandIn(Parameter);
   const Number Where = value(Scalar.Where), Size = value(Scalar.ElementSize);
-  uint64_t Words[2] = {};
+  ScalarBits Words = {};
   if (!Where || !Size || *Size > int64_t(sizeof Words))
     return std::nullopt;
   const int64_t Address = Arguments[Parameter] + Group * *Size;
   if (*Where == int64_t(Space::Host)) {
-    if (!readHost(Address, Words, *Size))
-      return std::nullopt;
-  } else if (!MayReadDevice || value(Scalar.Extent) != 1 || !stream() ||
-             findAllocation(Address).Size == 0 ||
-             !readDevice(*stream(), Address, Words, *Size)) {
-    return std::nullopt;
+    AskedScalars |= uint32_t(1) << Parameter;
+    return hostScalarIsZero(Address, *Size);
   }
-  const uint64_t Bits = Words[0] | Words[1];
-  constexpr uint64_t PossibleSigns = 0x8000800080008000;
-  if (Bits != 0 && (Bits & ~PossibleSigns) == 0)
-    return std::nullopt; // Perhaps a negative zero.
-  return Bits == 0;
+  if (!MayReadDevice || value(Scalar.Extent) != 1 || !stream() ||
+      findAllocation(Address).Size == 0 ||
+      !readDevice(*stream(), Address, Words, *Size))
+    return std::nullopt;
+  return isZero(Words);
 }
 
 std::optional<Reach> Call::reach(const Operand &Operand) {

@@ -19,6 +19,10 @@ using api::Number;
 struct Placement {
   int64_t Address, Begin, End;
   Allocation Around;
+
+  bool meets(const Placement &Other) const {
+    return Begin < Other.End && Other.Begin < End;
+  }
 };
 
 /// Bytes from an operand's address.
@@ -31,7 +35,8 @@ public:
   static constexpr size_t MaxParameters = 32, MaxOperands = 32;
 
   Call(const Site &From, std::span<const int64_t> Arguments)
-      : From(From), Routine(*From.Routine), Arguments(Arguments) {}
+      : From(From), Routine(*From.Routine), Brief(From.Brief),
+        Arguments(Arguments) {}
 
   Number value(const api::Formula *Node, Number Absent = std::nullopt) {
     if (!Node)
@@ -41,6 +46,11 @@ public:
     if (Node->Kind == api::Op::Argument)
       return argument(int(Node->Value));
     return compute(*Node);
+  }
+
+  int64_t value(Term Leaf) const {
+    return Leaf.Parameter == api::NoParameter ? Leaf.Constant
+                                              : Arguments[Leaf.Parameter];
   }
 
   Number argument(int Parameter) const {
@@ -55,6 +65,7 @@ public:
   }
   Number groupElement(int Parameter);
   Number scalarIsZero(int Parameter);
+  const api::Operand &operandIn(int Parameter) const;
 
   struct LiveObject {
     int Parameter;
@@ -69,9 +80,8 @@ public:
   }
   /// The v2 handle, if the call has a known one.
   Object *handle() const {
-    return Routine.Family == api::Interface::V2 && ObjectCount
-               ? Objects[0].State
-               : nullptr;
+    return Brief.Family == api::Interface::V2 && ObjectCount ? Objects[0].State
+                                                             : nullptr;
   }
 
   /// Null if the operand is unused, faulty or not in CUDA's memory.
@@ -82,6 +92,8 @@ public:
     Placed |= uint32_t(1) << Operand;
     Placements[Operand] = Where;
   }
+  /// The set of operands that have a placement.
+  uint32_t placed() const { return Placed; }
   void forgetPlacements() { Placed = 0; }
   /// Of a table, that of each entry. Saturates; nothing if empty or unknown.
   std::optional<Reach> reach(const api::Operand &Operand);
@@ -102,10 +114,11 @@ public:
 
   const Site &From;
   const api::Routine &Routine;
+  const Outline &Brief;
   /// Integers and addresses; for a floating-point value, whether it is not 0.
   const std::span<const int64_t> Arguments;
   int64_t Group = 0;
-  /// The parameters that scalarIsZero was asked about.
+  /// The parameters whose scalars scalarIsZero has read from the host.
   uint32_t AskedScalars = 0;
   /// While set, a fault is reported only if this holds. Finding out may mean
   /// waiting for a scalar on the device, which is not worth it otherwise.
@@ -129,6 +142,9 @@ private:
   LiveObject Objects[MaxParameters];
   Placement Placements[MaxOperands];
 };
+
+/// For a scalar of up to 16 bytes. Nothing if it cannot be read or may be -0.
+Number hostScalarIsZero(int64_t Address, int64_t Size);
 
 /// The legacy interface has one stream for the whole process.
 void setLegacyStream(int64_t Stream);

@@ -1,5 +1,6 @@
 // A handle's settings: raced on by threads, or discarded.
 #include "Runtime/Checks.h"
+#include "Runtime/Ledger.h"
 #include "Runtime/Protocol.h"
 
 #include <cinttypes>
@@ -29,13 +30,13 @@ constexpr unsigned LostSettingsForARace = 3;
 
 static bool noteSettings(Call &Now, const Object &Handle) {
   bool IsChange = false;
-  for (const Effect &Each : Now.Routine.Effects) {
-    const Number Id = Now.value(Each.Id), Value = Now.value(Each.Value);
-    if (Each.Kind != EffectKind::Set || !Id || !Value)
+  for (const Change &Each : Now.Brief.changes()) {
+    if (Each.Kind != EffectKind::Set)
       continue;
-    IsChange |= Handle.get(*Id) != Value;
-    if (size_t(*Id) < std::size(Pending))
-      Pending[*Id] = {&Handle, &Now.From, *Value};
+    const int64_t Id = Now.value(Each.Id), Value = Now.value(Each.Value);
+    IsChange |= Handle.get(Id) != Value;
+    if (size_t(Id) < std::size(Pending))
+      Pending[Id] = {&Handle, &Now.From, Value};
   }
   return IsChange;
 }
@@ -64,7 +65,7 @@ static uintptr_t thisThread() { return reinterpret_cast<uintptr_t>(Pending); }
 // Plain loads and stores may miss an overlap, but never invent one.
 void enterHandle(Call &Now) {
   Object *Handle = Now.handle();
-  if (!Handle || Now.Routine.IsCleanup)
+  if (!Handle || Now.Brief.IsCleanup)
     return;
   const bool IsChange = noteSettings(Now, *Handle);
   const uintptr_t Other = Handle->Visitor;
@@ -74,7 +75,7 @@ void enterHandle(Call &Now) {
                      : "%s uses a handle that another thread is changing",
             Now.Routine.Name);
   Handle->Visitor = thisThread() + IsChange;
-  if (Now.Routine.IsCompute)
+  if (Now.Brief.IsCompute)
     checkSettingsSurvived(Now, *Handle);
 }
 
@@ -86,7 +87,7 @@ void leaveHandle(Call &Now) {
 
 void checkWorkspace(Call &Now) {
   Object *Handle = Now.handle();
-  if (!Handle || !Handle->WorkspaceSet || !Now.Routine.IsCompute)
+  if (!Handle || !Handle->WorkspaceSet || !Now.Brief.IsCompute)
     return;
   Observation Seen{.Call = Handle->WorkspaceDiscarded,
                    .Cause = Handle->WorkspaceSet,
@@ -103,7 +104,7 @@ void checkWorkspace(Call &Now) {
   }
   Handle->IsWorkspaceUsed = true;
   const int64_t Workspace = Handle->get(HandleWorkspace).value_or(0);
-  if (!Now.From.rechecksWorkspace() ||
+  if (!Now.From.rechecksWorkspace() || recallBounds(Workspace).Size ||
       findAllocation(Workspace).Kind != MemoryKind::Foreign ||
       mayBeCapturing(Now.stream().value_or(0)))
     return;

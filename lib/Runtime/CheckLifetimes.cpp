@@ -3,7 +3,6 @@
 #include "Runtime/Host.h"
 #include "Runtime/Protocol.h"
 
-#include <bit>
 #include <cinttypes>
 
 namespace cublas_lint::runtime {
@@ -43,7 +42,7 @@ static bool fits(const Object *Known, ObjectKind Wanted) {
               Declared.Name, Routine, Noun, nounFor(Known->Kind));
   } else if (!couldBe(Declared.Object, Address)) {
     // Cleaning up what was never created is common, and does no harm.
-    if (!Address && Now.Routine.IsCleanup)
+    if (!Address && Now.Brief.IsCleanup)
       Seen.Kind = Weight::Evidence;
     Now.fault(Seen, "'%s' of %s is %#" PRIx64 ", not a %s that was created",
               Declared.Name, Routine, Address, Noun);
@@ -54,17 +53,15 @@ static bool fits(const Object *Known, ObjectKind Wanted) {
 }
 
 void checkLifetimes(Call &Now) {
-  for (uint32_t Rest = Now.From.Objects; Rest; Rest &= Rest - 1) {
-    const int Index = std::countr_zero(Rest);
-    const Parameter &Declared = Now.Routine.Parameters[Index];
+  for (const auto [Index, Kind] : Now.Brief.objects()) {
     const int64_t Address = Now.Arguments[Index];
     Object *Known = findObject(Address);
-    if (fits(Known, Declared.Object) && !Known->Destroyed) {
+    if (fits(Known, Kind) && !Known->Destroyed) {
       Now.addObject({Index, Address, Known});
-      Known->IsUsed = Known->IsUsed || !Now.Routine.IsCleanup;
+      Known->IsUsed = Known->IsUsed || !Now.Brief.IsCleanup;
       Known->IsSuperseded = false;
-    } else if (Address || !Declared.MayBeNull) {
-      reportNotAlive(Now, Declared, Address, Known);
+    } else if (Address || !Now.Routine.Parameters[Index].MayBeNull) {
+      reportNotAlive(Now, Now.Routine.Parameters[Index], Address, Known);
     }
   }
 }
@@ -84,7 +81,7 @@ constinit Registry<Series> AllSeries;
 
 } // namespace
 
-void checkChurn(Call &Now, Object &New, uint64_t Variable) {
+[[gnu::cold]] void checkChurn(Call &Now, Object &New, uint64_t Variable) {
   static thread_local char Thread;
   const uint64_t Origin =
       mix(mix(captureStack(Now.From.ReturnAddress).hash(), currentContext()),

@@ -2,6 +2,7 @@
 #include "Runtime/Checks.h"
 #include "Runtime/Protocol.h"
 
+#include <bit>
 #include <cinttypes>
 
 namespace cublas_lint::runtime {
@@ -45,16 +46,31 @@ static void checkBatchesApart(Call &Now, const Operand &Each, int64_t Address) {
               Now.Routine.Name, Each.Name, *Now.value(Each.BatchStride));
 }
 
-void checkOverlaps(Call &Now) {
+/// Most outputs are near no other operand, which shows without the table.
+static bool isNearAnother(const Call &Now, int Output) {
+  const Placement &Written = *Now.placement(Output);
+  for (uint32_t Rest = Now.placed() & ~(uint32_t(1) << Output); Rest;
+       Rest &= Rest - 1)
+    if (Written.meets(*Now.placement(std::countr_zero(Rest))))
+      return true;
+  return false;
+}
+
+[[gnu::cold]] static void checkPairs(Call &Now, int Written) {
   const std::span<const Operand> Operands = Now.Routine.Operands;
   for (const Disjoint &Pair : Now.Routine.Disjoints) {
     const Placement *Output = Now.placement(Pair.Output);
     const Placement *Other = Now.placement(Pair.Other);
-    if (Output && Other && Output->Begin < Other->End &&
-        Other->Begin < Output->End && !Operands[Pair.Output].IsTable &&
-        !Operands[Pair.Other].IsTable)
+    if (Pair.Output == Written && Other && Output->meets(*Other) &&
+        !Operands[Pair.Output].IsTable && !Operands[Pair.Other].IsTable)
       checkOverlap(Now, Pair, Output->Address, Other->Address);
   }
+}
+
+void checkOverlaps(Call &Now) {
+  for (uint32_t Rest = Now.placed() & Now.Brief.Outputs; Rest; Rest &= Rest - 1)
+    if (const int Output = std::countr_zero(Rest); isNearAnother(Now, Output))
+      checkPairs(Now, Output);
 }
 
 void checkBatches(Call &Now) {

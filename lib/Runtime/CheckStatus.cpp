@@ -25,7 +25,7 @@ static bool fetchesError(const Routine &Called) {
                             &Effect::Kind);
 }
 
-int checkStatus(Call &Now, int Status) {
+[[gnu::noinline]] int checkStatus(Call &Now, int Status) {
   static Relaxed<bool> SawFaultyCall;
   if (Now.IsFaulty)
     SawFaultyCall = true;

@@ -15,11 +15,6 @@ static bool lists(const Enumeration &Values, int64_t Value) {
   return std::ranges::count(Values.Values, Value, &Enumerator::Value);
 }
 
-/// BLAS's own options, to which no release of cuBLAS adds.
-static bool isClosed(const Enumeration &Values) {
-  return Values.Values.front().Letter != 0;
-}
-
 static bool checkOption(Call &Now, const Parameter &Declared, int64_t Value) {
   const bool WantsLetter = Declared.Kind == Role::Letter;
   const Enumeration &Values = *Declared.Values;

@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <cuda.h>
-#include <dlfcn.h>
 #include <iterator>
 #include <unistd.h>
 
@@ -13,14 +12,6 @@ namespace cublas_lint::runtime {
 static thread_local bool IsAsking;
 
 bool isAskingDriver() { return IsAsking; }
-
-/// Loads nothing: a program that has not loaded the driver has no GPU memory.
-[[gnu::cold]] static void *findInDriver(const char *Name) {
-  void *Driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  if (!Driver)
-    dlerror();
-  return Driver ? findSymbol(Driver, Name) : nullptr;
-}
 
 namespace {
 

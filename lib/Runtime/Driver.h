@@ -1,5 +1,5 @@
 // Questions for the CUDA driver. The runtime is usually linked statically, so
-// it can be neither asked nor interposed; driver calls leave its error alone.
+// it cannot be asked; driver calls leave its error alone.
 
 #ifndef CUBLAS_LINT_RUNTIME_DRIVER_H
 #define CUBLAS_LINT_RUNTIME_DRIVER_H
@@ -24,7 +24,7 @@ struct Allocation {
   bool contains(uint64_t Address) const { return Address - Base < Size; }
 };
 
-Allocation findAllocation(uint64_t Address);
+[[gnu::cold]] Allocation findAllocation(uint64_t Address);
 /// Quicker, but leaves the kind Unknown. Empty where the GPU has no memory.
 Allocation findBounds(uint64_t Address);
 

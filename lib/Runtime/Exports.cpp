@@ -27,7 +27,7 @@ struct Wrapper<Result(Parameters...)> {
   unsigned Index;
   void *ReturnAddress;
 
-  [[gnu::noinline]] Result operator()(Parameters... Arguments) const {
+  [[gnu::always_inline]] Result operator()(Parameters... Arguments) const {
     const int64_t Encoded[] = {encode(Arguments)..., 0};
     Interception Around(Index, ReturnAddress, {Encoded, sizeof...(Arguments)});
     auto *Real = reinterpret_cast<Result (*)(Parameters...)>(Around.real());

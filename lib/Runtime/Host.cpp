@@ -50,11 +50,11 @@ static uint64_t &slotOf(uint64_t Address) {
   return Mine.ReadablePageEnds[Address / PageSize % RememberedPages];
 }
 
-bool isKnownReadable(uint64_t Address) {
+[[gnu::always_inline]] bool isKnownReadable(uint64_t Address) {
   return isOnStack(Address) || slotOf(Address) == (Address | (PageSize - 1));
 }
 
-bool isReadable(uint64_t Address) {
+[[gnu::cold]] bool isReadable(uint64_t Address) {
   char Byte;
   const iovec Into{&Byte, 1}, From{reinterpret_cast<void *>(Address), 1};
   const bool Readable = process_vm_readv(getpid(), &Into, 1, &From, 1, 0) == 1;
@@ -64,25 +64,33 @@ bool isReadable(uint64_t Address) {
   return Readable;
 }
 
-bool readHost(uint64_t Address, void *Into, size_t Size) {
+[[gnu::always_inline]] static bool canRead(uint64_t Address, size_t Size) {
   for (uint64_t Edge : {Address, Address + Size - 1})
     if (!isKnownReadable(Edge) && !isReadable(Edge))
       return false;
+  return true;
+}
+
+bool readHost(uint64_t Address, void *Into, size_t Size) {
+  if (!canRead(Address, Size))
+    return false;
   memcpy(Into, reinterpret_cast<const void *>(Address), Size);
   return true;
 }
 
-template <class T> static bool readAs(uint64_t Address, int64_t &Value) {
-  T Narrow = 0;
-  const bool Succeeded = readHost(Address, &Narrow, sizeof Narrow);
-  Value = Narrow;
-  return Succeeded;
+template <class T> static int64_t load(uint64_t Address) {
+  T Narrow;
+  memcpy(&Narrow, reinterpret_cast<const void *>(Address), sizeof Narrow);
+  return Narrow;
 }
 
 bool readHostInteger(uint64_t Address, int64_t Size, int64_t &Value) {
-  return Size == 8   ? readAs<int64_t>(Address, Value)
-         : Size == 4 ? readAs<int32_t>(Address, Value)
-                     : Size == 1 && readAs<int8_t>(Address, Value);
+  if ((Size != 8 && Size != 4 && Size != 1) || !canRead(Address, Size))
+    return false;
+  Value = Size == 8   ? load<int64_t>(Address)
+          : Size == 4 ? load<int32_t>(Address)
+                      : load<int8_t>(Address);
+  return true;
 }
 
 } // namespace cublas_lint::runtime

@@ -22,6 +22,8 @@ public:
 
 private:
   void check();
+  /// For a call whose site could not be set up.
+  void passUnchecked(unsigned RoutineIndex, uintptr_t Caller);
 
   void *Real = nullptr;
   int Refusal = 0;

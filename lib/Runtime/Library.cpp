@@ -1,20 +1,16 @@
 #include "Runtime/Library.h"
 
-#include "Api/Api.h"
-
 #include <atomic>
-#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstring>
 #include <dlfcn.h>
 #include <link.h>
+#include <string_view>
 
 namespace cublas_lint::runtime {
 
-using Lookup = void *(*)(void *, const char *);
-
-static Lookup systemLookup() {
+Lookup systemLookup() {
   static std::atomic<Lookup> Known;
   // glibc's version since libdl was merged into it, then x86-64's and Arm's.
   for (const char *Version : {"GLIBC_2.34", "GLIBC_2.2.5", "GLIBC_2.17"})
@@ -35,7 +31,7 @@ static Dl_info moduleAt(const void *Address) {
   return dladdr(Address, &Module) ? Module : Dl_info{.dli_fname = ""};
 }
 
-static bool isInShim(const void *Address) {
+bool isInShim(const void *Address) {
   return moduleAt(Address).dli_fbase ==
          moduleAt(reinterpret_cast<void *>(&isInCublas)).dli_fbase;
 }
@@ -84,59 +80,33 @@ static void *findInAnyCublas(const char *Symbol) {
 
 void *findAnyCublas() { return findInAnyCublas("cublasLtGetVersion"); }
 
-/// What the dynamic linker would bind for code at \p Caller.
-static void *findInScope(const char *Symbol, const void *Caller) {
+void *findInScope(const char *Symbol, const void *Caller) {
   void *Found = findThrough(moduleAt(Caller).dli_fname, Symbol);
   return Found ? Found : findSymbol(RTLD_NEXT, Symbol);
 }
 
+/// The address will be remembered, so its library must stay loaded.
+static void *keepLoaded(void *Function) {
+  if (Function)
+    dlopen(moduleAt(Function).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  return Function;
+}
+
 void *findRealRoutine(const char *Symbol, uintptr_t Caller) {
   void *Found = findInScope(Symbol, reinterpret_cast<void *>(Caller));
+  return keepLoaded(Found ? Found : findInAnyCublas(Symbol));
+}
+
+void *findInDriver(const char *Symbol) {
+  return keepLoaded(findThrough("libcuda.so.1", Symbol));
+}
+
+void *findHiddenDriverFunction(const char *Symbol, uintptr_t Caller) {
+  // Another tool that wraps the driver must keep its place in the line.
+  void *Found = findSymbol(RTLD_NEXT, Symbol);
   if (!Found)
-    Found = findInAnyCublas(Symbol);
-  // The address is remembered, so its library must stay loaded.
-  if (Found)
-    dlopen(moduleAt(Found).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  return Found;
-}
-
-[[gnu::noinline]] static void *lookUpRoutine(void *Library, const char *Symbol,
-                                             void *Caller) {
-  const int SavedErrno = errno;
-  void *Found = findSymbol(Library, Symbol);
-  if (Found && isInShim(Found)) {
-    // A probe for cuBLAS must still fail where cuBLAS is not loaded.
-    if (!findInScope(Symbol, Caller)) {
-      Library = RTLD_NEXT;
-      Found = nullptr;
-    }
-  } else if (Found && Found == findRealRoutine(Symbol, uintptr_t(Caller))) {
-    void *Wrapper = findSymbol(RTLD_DEFAULT, Symbol);
-    Found = isInShim(Wrapper) ? Wrapper : Found;
-  }
-  if (!Found) // Once more, to leave the reason for dlerror.
-    Found = systemLookup()(Library, Symbol);
-  errno = SavedErrno;
-  return Found;
-}
-
-[[gnu::noinline]] static bool isDescribed(const char *Name) {
-  // No library call for other names: a sanitizer may still be starting.
-  const char *Rest = Name;
-  for (const char *Prefix = "cublas"; *Prefix;)
-    if (*Rest++ != *Prefix++)
-      return false;
-  return api::findRoutine(Name);
-}
-
-/// Hands out the shim's wrapper for a routine that is looked up by name.
-extern "C" [[gnu::visibility("default")]] void *
-dlsym(void *Library, const char *Name) noexcept { // NOLINT(*-parameter-name)
-  if (Library != RTLD_NEXT && isDescribed(Name))
-    return lookUpRoutine(Library, Name, __builtin_return_address(0));
-  // dlsym's answer depends on its return address, so this must be a tail call.
-  return reinterpret_cast<void *(*)(void *, const char *) noexcept>(
-      systemLookup())(Library, Name);
+    Found = findInScope(Symbol, reinterpret_cast<void *>(Caller));
+  return Found ? keepLoaded(Found) : findInDriver(Symbol);
 }
 
 } // namespace cublas_lint::runtime

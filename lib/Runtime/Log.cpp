@@ -16,9 +16,7 @@ namespace cublas_lint::runtime {
 
 /// Faults have room of their own, which other records cannot use up.
 static constexpr off_t RoomForAll = 12 << 20, RoomForFaults = 16 << 20;
-/// A wrapper's callers are told apart, within these limits.
-static constexpr unsigned UnwoundRepeats = 64, StacksPerSite = 8;
-static constexpr unsigned ReachedDepth = 4;
+static constexpr unsigned StacksPerSite = 8, ReachedDepth = 4;
 
 static bool hasLog() { return *options().LogPath; }
 
@@ -218,9 +216,8 @@ void logStart() {
 
 void logReached(const Site &Call) {
   Stack Frames;
-  if (Call.Calls > UnwoundRepeats || !hasLog() ||
-      !isNews(reinterpret_cast<uintptr_t>(&Call), Call.ReturnAddress,
-              ReachedDepth, Frames))
+  if (!hasLog() || !isNews(reinterpret_cast<uintptr_t>(&Call),
+                           Call.ReturnAddress, ReachedDepth, Frames))
     return;
   Record Line("call");
   Line.call(Call, Frames.frames());

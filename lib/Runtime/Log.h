@@ -36,9 +36,12 @@ struct Observation {
 [[gnu::format(printf, 2, 0)]] void
 observeList(const Observation &Seen, const char *Format, va_list Arguments);
 
+/// A wrapper's callers are told apart for this many calls of a site.
+inline constexpr unsigned UnwoundRepeats = 64;
+
 /// Starts the log, if no other process has.
 void logStart();
-void logReached(const Site &Call);
+[[gnu::cold]] void logReached(const Site &Call);
 void logCallCount(uint64_t Calls);
 /// \p Failure is empty if the deep checks are running.
 void logDeepMode(const char *Failure);

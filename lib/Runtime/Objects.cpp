@@ -10,46 +10,50 @@ static constinit Registry<Object> Objects;
 
 Registry<Object> &allObjects() { return Objects; }
 
-/// Quicker than the table's own search.
-static const api::Attribute *attributeOf(ObjectKind Kind, int64_t Id) {
+[[gnu::noinline]] static std::optional<int64_t> defaultOf(ObjectKind Kind,
+                                                          int64_t Id) {
+  // Quicker than the table's own search.
   constexpr size_t Kinds = size_t(ObjectKind::OtherDescriptor) + 1;
   static constinit Relaxed<const api::Attribute *> Found[Kinds]
                                                         [Object::MaxAttributes];
-  if (Id < 0 || Id >= Object::MaxAttributes)
-    return nullptr;
   Relaxed<const api::Attribute *> &Slot = Found[size_t(Kind)][Id];
   if (!Slot)
     Slot = api::findAttribute(Kind, Id);
-  return Slot;
-}
-
-std::optional<int64_t> Object::get(int64_t Id) const {
-  if (Id < 0 || Id >= MaxAttributes || Lost >> Id & 1)
-    return std::nullopt;
-  if (Changed >> Id & 1)
-    return std::atomic_ref(Values[Id]).load(std::memory_order_relaxed);
-  const api::Attribute *Named = attributeOf(Kind, Id);
+  const api::Attribute *Named = Slot;
   return Named && Named->Default ? std::optional(Named->Default->Value)
                                  : std::nullopt;
 }
 
-void Object::set(int64_t Id, std::optional<int64_t> Value) {
-  const std::optional<int64_t> Old = get(Id);
-  if (Id < 0 || Id >= MaxAttributes || Old == Value)
+[[gnu::always_inline]] std::optional<int64_t> Object::get(int64_t Id) const {
+  if (Id < 0 || Id >= MaxAttributes || Lost >> Id & 1)
+    return std::nullopt;
+  if (Changed >> Id & 1) [[likely]]
+    return std::atomic_ref(Values[Id]).load(std::memory_order_relaxed);
+  return defaultOf(Kind, Id);
+}
+
+uint64_t Object::shareOfFingerprint(int64_t Id) const {
+  if (!(Changed >> Id & 1))
+    return 0;
+  return mix(mix(mix(Lost >> Id & 1, 2 * Id + 2),
+                 std::atomic_ref(Values[Id]).load(std::memory_order_relaxed)),
+             0);
+}
+
+[[gnu::always_inline]] void Object::set(int64_t Id,
+                                        std::optional<int64_t> Value) {
+  if (Id < 0 || Id >= MaxAttributes)
     return;
-  auto Term = [Id](std::optional<int64_t> Each) {
-    return Each ? mix(mix(mix(0, Id + 1), *Each), 0) : 0;
-  };
-  // The defaults are alike in all objects of a kind, and cancel out.
-  Fingerprint = Fingerprint ^ Term(Old) ^ Term(Value);
+  const uint64_t Others = Fingerprint ^ shareOfFingerprint(Id);
   std::atomic_ref(Values[Id])
       .store(Value.value_or(0), std::memory_order_relaxed);
   const uint64_t Bit = uint64_t(1) << Id;
   Changed = Changed | Bit;
   Lost = Value ? Lost & ~Bit : Lost | Bit;
+  Fingerprint = Others ^ shareOfFingerprint(Id);
 }
 
-[[gnu::noinline]] static uint64_t digest(uint64_t Address, int64_t Bytes) {
+[[gnu::cold]] static uint64_t digest(uint64_t Address, int64_t Bytes) {
   uint64_t Hash = 0, Word = 0;
   for (int64_t Offset = 0; Offset + 8 <= Bytes; Offset += 8)
     if (readHost(Address + Offset, &Word, sizeof Word))

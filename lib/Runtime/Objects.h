@@ -21,7 +21,7 @@ public:
   Relaxed<const Site *> Created, Destroyed;
   /// Sets of attributes: those that were set, and those whose value is lost.
   Relaxed<uint64_t> Changed, Lost;
-  /// Equal for objects of one kind whose attributes are equal.
+  /// Equal for objects of one kind that were given the same attributes.
   Relaxed<uint64_t> Fingerprint;
   /// The thread that is in a call with this handle, plus 1 if that call changes
   /// an attribute. Of several threads, the last to come.
@@ -45,6 +45,8 @@ public:
   Relaxed<unsigned> LostSettings;
 
 private:
+  uint64_t shareOfFingerprint(int64_t Id) const;
+
   /// Not cleared, since descriptors are created for each call.
   mutable int64_t Values[MaxAttributes];
 };

@@ -16,7 +16,7 @@ struct Options {
   bool PageableAccess; ///< The GPU may use ordinary host memory.
 };
 
-const Options &options();
+[[gnu::cold]] const Options &options();
 
 } // namespace cublas_lint::runtime
 

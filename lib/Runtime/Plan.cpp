@@ -2,6 +2,7 @@
 
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Host.h"
+#include "Runtime/Ledger.h"
 
 #include <bit>
 
@@ -20,13 +21,17 @@ struct Demand {
   Reach Bytes;
 };
 
-struct Plan {
-  static constexpr size_t MaxDemands = 10;
+/// A scalar on the host that a formula has looked at, and what it found.
+struct Scalar {
+  uint8_t Parameter, Size;
+  int8_t IsZero; ///< Or -1, if that was not known.
+};
 
-  /// Sets of parameters: the scalars that the plan depends on, and those of
-  /// them that were known to be zero, or known not to be.
-  uint32_t Asked, Zero, NonZero;
-  uint32_t Count;
+struct Plan {
+  static constexpr size_t MaxScalars = 3, MaxDemands = 10;
+
+  uint8_t ScalarCount, Count;
+  Scalar Scalars[MaxScalars];
   Demand Demands[MaxDemands];
 };
 
@@ -38,7 +43,7 @@ constinit Registry<Plan> Plans;
 /// it is null. A test holds the table to that.
 static uint64_t shapeOf(const Call &Now) {
   uint64_t Key = reinterpret_cast<uintptr_t>(&Now.From);
-  for (uint32_t Pointers = Now.From.Pointers; int64_t Value : Now.Arguments) {
+  for (uint32_t Pointers = Now.Brief.Pointers; int64_t Value : Now.Arguments) {
     Key = mix(Key, Pointers & 1 ? Value != 0 : Value);
     Pointers >>= 1;
   }
@@ -47,15 +52,15 @@ static uint64_t shapeOf(const Call &Now) {
   return Key;
 }
 
-static bool fitsScalars(Call &Now, const Plan &Made) {
-  for (uint32_t Rest = Made.Asked; Rest; Rest &= Rest - 1) {
-    const int Parameter = std::countr_zero(Rest);
-    const Number IsZero = Now.scalarIsZero(Parameter);
-    if ((IsZero == 1) != (Made.Zero >> Parameter & 1) ||
-        (IsZero == 0) != (Made.NonZero >> Parameter & 1))
-      return false;
-  }
-  return true;
+static int8_t isZero(const Call &Now, const Scalar &Each) {
+  return int8_t(
+      hostScalarIsZero(Now.Arguments[Each.Parameter], Each.Size).value_or(-1));
+}
+
+static bool fitsScalars(const Call &Now, const Plan &Made) {
+  return std::ranges::all_of(
+      std::span(Made.Scalars, Made.ScalarCount),
+      [&](const Scalar &Each) { return isZero(Now, Each) == Each.IsZero; });
 }
 
 static bool isMet(Call &Now, const Demand &Each, Allocation &Around) {
@@ -67,7 +72,7 @@ static bool isMet(Call &Now, const Demand &Each, Allocation &Around) {
   if (Each.IsWorkspace && !Now.From.rechecksWorkspace())
     return true;
   if (!Around.contains(Address))
-    Around = deep::isOn() ? findAllocation(Address) : findBounds(Address);
+    Around = deep::isOn() ? findAllocation(Address) : recallBounds(Address);
   const Placement Found{Address, Address + Each.Bytes.Begin,
                         Address + Each.Bytes.End, Around};
   if (Address & Each.AlignmentMask || !Around.contains(Found.Begin) ||
@@ -126,11 +131,13 @@ static bool addDemand(Call &Now, size_t Index, Plan &New) {
   for (size_t Index = 0; Index < Now.Routine.Operands.size(); ++Index)
     if (!addDemand(Now, Index, New))
       return;
-  New.Asked = Now.AskedScalars;
-  for (uint32_t Rest = New.Asked; Rest; Rest &= Rest - 1) {
-    const int Parameter = std::countr_zero(Rest);
-    if (const Number IsZero = Now.scalarIsZero(Parameter))
-      (*IsZero ? New.Zero : New.NonZero) |= uint32_t(1) << Parameter;
+  for (uint32_t Rest = Now.AskedScalars; Rest; Rest &= Rest - 1) {
+    if (New.ScalarCount == Plan::MaxScalars)
+      return;
+    Scalar &Each = New.Scalars[New.ScalarCount++];
+    Each.Parameter = std::countr_zero(Rest);
+    Each.Size = *Now.value(Now.operandIn(Each.Parameter).ElementSize);
+    Each.IsZero = isZero(Now, Each);
   }
   Plans.insert(Key, [&](Plan &Stored) { Stored = New; });
 }

@@ -30,62 +30,86 @@ inline uint64_t mix(uint64_t Seed, uint64_t Value) {
   return Product ^ (Product >> 29);
 }
 
-/// A map whose entries never move or go away.
+/// What is allocated first lies together, and so in few pages. Null on failure.
+inline void *allocateForGood(size_t Size) {
+  constexpr size_t CacheLine = 64;
+  alignas(CacheLine) static char Pool[1 << 20];
+  static constinit Relaxed<size_t> Used;
+  Size = (Size + CacheLine - 1) / CacheLine * CacheLine;
+  const size_t Start = Used.add(Size);
+  return Start + Size <= sizeof Pool ? Pool + Start : malloc(Size);
+}
+
+/// A map whose entries never move or go away. It is a trie on the bits of a
+/// hash, and so is small until it has many entries.
 template <class Entry> class Registry {
 public:
   static constexpr unsigned Capacity = 1 << 16;
 
   bool isFull() const { return Size >= Capacity; }
 
-  Entry *find(uint64_t Key) { return search(bucket(Key).load(), Key); }
+  Entry *find(uint64_t Key) {
+    Node *Found = nullptr;
+    search(Key, Found);
+    return Found ? &Found->Value : nullptr;
+  }
 
   /// \p Fill sets up a new entry before others can see it. Null when full.
-  Entry *insert(uint64_t Key, auto Fill) {
-    std::atomic<Node *> &Bucket = bucket(Key);
-    Node *Head = Bucket.load();
-    if (Entry *Found = search(Head, Key))
+  [[gnu::noinline]] Entry *insert(uint64_t Key, auto Fill) {
+    if (Entry *Found = find(Key))
       return Found;
-    void *Memory = isFull() ? nullptr : malloc(sizeof(Node));
+    void *Memory = isFull() ? nullptr : allocateForGood(sizeof(Node));
     if (!Memory)
       return nullptr;
-    Node *Added = new (Memory) Node{Head, Key, {}};
+    Node *Added = new (Memory) Node{Key, {}, {}};
     Fill(Added->Value);
-    while (!Bucket.compare_exchange_weak(Added->Next, Added))
-      if (Entry *Rival = search(Added->Next, Key)) {
-        free(Added);
-        return Rival;
-      }
+    for (Node *Rival = nullptr;;) {
+      Link &Place = search(Key, Rival);
+      if (Rival)
+        return &Rival->Value;
+      if (Place.compare_exchange_weak(Rival, Added))
+        break;
+    }
     Size.add(1);
     return &Added->Value;
   }
   Entry *insert(uint64_t Key) {
-    return insert(Key, [](Entry &) {});
+    Entry *Found = find(Key);
+    return Found ? Found : insert(Key, [](Entry &) {});
   }
 
   void forEach(auto Visit) {
-    for (std::atomic<Node *> &Bucket : Buckets)
-      for (Node *Each = Bucket.load(); Each; Each = Each->Next)
-        Visit(Each->Value);
+    for (Link &Root : Roots)
+      visitFrom(Root, Visit);
   }
 
 private:
+  struct Node;
+  using Link = std::atomic<Node *>;
   struct Node {
-    Node *Next;
     uint64_t Key;
+    Link Children[2];
     Entry Value;
   };
-  static constexpr unsigned BucketCount = 4096;
+  static constexpr unsigned RootBits = 7;
 
-  std::atomic<Node *> &bucket(uint64_t Key) {
-    return Buckets[(mix(0, Key) >> 32) % BucketCount];
+  /// Returns the link that held \p Found, or was null where \p Key belongs.
+  Link &search(uint64_t Key, Node *&Found) {
+    uint64_t Path = mix(0, Key);
+    Link *Place = &Roots[Path >> (64 - RootBits)];
+    for (Path <<= RootBits; (Found = *Place) && Found->Key != Key; Path <<= 1)
+        [[unlikely]]
+      Place = &Found->Children[Path >> 63];
+    return *Place;
   }
-  static Entry *search(Node *Each, uint64_t Key) {
-    while (Each && Each->Key != Key)
-      Each = Each->Next;
-    return Each ? &Each->Value : nullptr;
+  static void visitFrom(Node *Each, auto &Visit) {
+    for (; Each; Each = Each->Children[1]) {
+      Visit(Each->Value);
+      visitFrom(Each->Children[0], Visit);
+    }
   }
 
-  std::atomic<Node *> Buckets[BucketCount] = {};
+  Link Roots[1 << RootBits] = {};
   Relaxed<unsigned> Size;
 };
 

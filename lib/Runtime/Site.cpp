@@ -21,22 +21,7 @@ static constinit Registry<Site> Sites;
     New.ReturnAddress = ReturnAddress;
     New.Real = Real;
     New.IsInternal = isInCublas(ReturnAddress);
-    for (uint32_t Bit = 1; const api::Parameter &Each : Routine.Parameters) {
-      using enum api::Role;
-      New.Objects |= Each.Kind == Object ? Bit : 0;
-      New.Pointers |=
-          Each.Kind == Object || Each.Kind == NewObject || Each.Kind == Buffer
-              ? Bit
-              : 0;
-      Bit <<= 1;
-    }
-    // A workspace counts by its address, so that a new one is always checked.
-    for (const api::Operand &Each : Routine.Operands)
-      if (Each.Kind == api::OperandKind::Workspace)
-        New.Pointers &= ~(uint32_t(1) << Each.Parameter);
-    New.DemandsNothing =
-        Routine.Operands.empty() && Routine.Constraints.empty() &&
-        std::ranges::none_of(Routine.Parameters, &api::Parameter::Values);
+    New.Brief = Outline(Routine);
   });
 }
 

@@ -3,7 +3,7 @@
 #ifndef CUBLAS_LINT_RUNTIME_SITE_H
 #define CUBLAS_LINT_RUNTIME_SITE_H
 
-#include "Api/Api.h"
+#include "Runtime/Outline.h"
 #include "Runtime/Registry.h"
 
 #include <span>
@@ -12,14 +12,12 @@ namespace cublas_lint::runtime {
 
 /// One routine, called from one instruction.
 struct Site {
-  const api::Routine *Routine;
-  uintptr_t ReturnAddress;
-  void *Real;      ///< Null if no loaded library has the routine.
-  bool IsInternal; ///< cuBLAS is calling itself.
-  /// Sets of parameters, which save the hot path from reading their table.
-  uint32_t Objects, Pointers;
-  bool DemandsNothing; ///< Except that its objects are alive.
+  void *Real; ///< Null if no loaded library has the routine.
   Relaxed<uint64_t> Calls;
+  const api::Routine *Routine;
+  bool IsInternal; ///< cuBLAS is calling itself.
+  Outline Brief;
+  uintptr_t ReturnAddress;
 
   /// A freed workspace stays freed, so a busy site need not always ask.
   bool rechecksWorkspace() const { return Calls <= 64 || Calls % 17 == 0; }

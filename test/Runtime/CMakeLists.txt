@@ -12,6 +12,8 @@ function(add_test_double Target FileName)
 endfunction()
 
 add_test_double(DriverDouble libcuda.so.1 Support/DriverDouble.cpp)
+# As the real one, it hands out its own functions, and not those that hide them.
+target_link_options(DriverDouble PRIVATE LINKER:-Bsymbolic-functions)
 foreach(Release 12 13)
   add_test_double(CublasDouble${Release} libcublas.so.${Release}
                   Support/CublasDouble.cpp)
@@ -22,4 +24,5 @@ endforeach()
 add_unit_tests(
   Runtime
   SOURCES ShimTest.cpp ${PROJECT_SOURCE_DIR}/lib/Runtime/Footprint.cpp
+          ${PROJECT_SOURCE_DIR}/lib/Runtime/Outline.cpp
   LIBRARIES LintApi)

@@ -1,9 +1,12 @@
 #include "Runtime/Call.h"
 #include "Runtime/Footprint.h"
+#include "Runtime/Registry.h"
 
 #include <bitset>
 #include <gtest/gtest.h>
 #include <random>
+#include <thread>
+#include <vector>
 
 using namespace cublas_lint;
 using namespace cublas_lint::runtime;
@@ -84,4 +87,50 @@ TEST(Call, HasRoomForAllOfTheTable) {
     EXPECT_LE(Each.Operands.size(), Call::MaxOperands) << Each.Symbol;
   for (const api::Attribute &Each : api::attributes())
     EXPECT_LT(Each.Id, Object::MaxAttributes) << Each.Name;
+}
+
+static bool fitsTerm(const api::Routine &Called, const api::Formula *Node) {
+  return !Node ||
+         (Node->Kind == api::Op::Constant &&
+          Node->Value == int8_t(Node->Value)) ||
+         (Node->Kind == api::Op::Argument &&
+          Called.Parameters[Node->Value].Kind != api::Role::Letter);
+}
+
+TEST(Outline, HasRoomForAllOfTheTable) {
+  for (const api::Routine &Called : api::routines()) {
+    EXPECT_LE(std::ranges::count(Called.Parameters, api::Role::Object,
+                                 &api::Parameter::Kind),
+              Outline::MaxObjects)
+        << Called.Symbol;
+    EXPECT_LE(Called.Effects.size(), Outline::MaxChanges) << Called.Symbol;
+    for (const api::Effect &Each : Called.Effects)
+      EXPECT_TRUE(!changesAnObject(Each.Kind) ||
+                  (fitsTerm(Called, Each.Id) && fitsTerm(Called, Each.Value)))
+          << Called.Symbol;
+  }
+}
+
+TEST(Registry, ThreadsAgreeOnOneEntryForEachKey) {
+  constexpr uint64_t Keys = 20000, Threads = 4;
+  static Registry<Relaxed<uint64_t>> Counts;
+  std::vector<std::jthread> Workers(Threads);
+  for (std::jthread &Each : Workers)
+    Each = std::jthread([] {
+      for (uint64_t Key = 0; Key < Keys; ++Key)
+        Counts.insert(Key << 21)->add(1);
+    });
+  Workers.clear();
+  uint64_t Complete = 0;
+  Counts.forEach([&](uint64_t Count) { Complete += Count == Threads; });
+  EXPECT_EQ(Complete, Keys);
+  EXPECT_EQ(Counts.find(1), nullptr);
+}
+
+TEST(Registry, KeepsItsEntriesWhenFull) {
+  static Registry<int> Full;
+  for (uint64_t Key = 0; Key < Full.Capacity; ++Key)
+    ASSERT_NE(Full.insert(Key), nullptr);
+  EXPECT_EQ(Full.insert(Full.Capacity), nullptr);
+  EXPECT_NE(Full.insert(0), nullptr);
 }

@@ -1,6 +1,7 @@
 #include "Runtime/Deep/Deep.h"
 
 #include "Runtime/Deep/HostAccess.h"
+#include "Runtime/Host.h"
 #include "Runtime/Protocol.h"
 
 #include <cinttypes>
@@ -193,6 +194,11 @@ static bool hasWaited(Call &Now) {
 }
 
 void noteOutputs(Call &Now) {
+  for (const Effect &Each : Now.Routine.Effects)
+    if (int64_t Address = 0;
+        Each.Kind == EffectKind::Allocate &&
+        readHostInteger(Now.Arguments[Each.Pointer], sizeof Address, Address))
+      poison(Address, Now.value(Each.Value).value_or(0), std::nullopt);
   const std::optional<uint64_t> Stream = followedStream(Now);
   if (!Stream)
     return;

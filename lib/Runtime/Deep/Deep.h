@@ -12,8 +12,8 @@ namespace cublas_lint::runtime::deep {
 extern Relaxed<bool> IsOn;
 inline bool isOn() { return IsOn; }
 
-void checkInputs(Call &Now);
-void noteOutputs(Call &Now);
+[[gnu::cold]] void checkInputs(Call &Now);
+[[gnu::cold]] void noteOutputs(Call &Now);
 
 /// Marks new device memory as unwritten: at once, or in stream order.
 void poison(uint64_t Address, uint64_t Bytes, std::optional<uint64_t> Stream);

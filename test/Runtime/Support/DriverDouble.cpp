@@ -3,12 +3,14 @@
 // work is done at once.
 #include "Runtime/Deep/Cupti.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
 #include <cuda.h>
 #include <dlfcn.h>
 #include <map>
 #include <mutex>
+#include <string_view>
 #include <sys/mman.h>
 #include <utility>
 #include <vector>
@@ -85,6 +87,11 @@ struct CUstream_st {
   bool IsCapturing;
 };
 
+extern "C" {
+/// How often the bounds of an allocation were asked for.
+std::atomic<int> DriverDoubleQuestions;
+}
+
 static bool isCreated(CUstream Stream) { return Stream > CU_STREAM_PER_THREAD; }
 
 extern "C" int cuptiSubscribe(void **, cupti::Callback *Callback, void *) {
@@ -128,10 +135,38 @@ CUresult cuMemAllocHost(void **Address, size_t Size) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemFree(CUdeviceptr Address) {
-  const Traced Call(__func__, Address);
+static CUresult release(CUdeviceptr Address) {
   const std::scoped_lock Held(Mutex);
   Blocks.erase(Address);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr Address) {
+  const Traced Call(__func__, Address);
+  return release(Address);
+}
+CUresult cuMemFreeAsync(CUdeviceptr Address, CUstream) {
+  return release(Address);
+}
+extern "C" CUresult cuMemFreeAsync_ptsz(CUdeviceptr Address, CUstream) {
+  return release(Address);
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice) {
+  const std::scoped_lock Held(Mutex);
+  Blocks.clear();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetProcAddress(const char *Name, void **Found, int Version,
+                          cuuint64_t Flags, CUdriverProcAddressQueryResult *) {
+  const std::map<std::string_view, void *> Functions = {
+      {"cuGetProcAddress", reinterpret_cast<void *>(cuGetProcAddress)},
+      {"cuMemFree",
+       reinterpret_cast<void *>(Version > CUDA_VERSION ? release : cuMemFree)},
+      {"cuMemFreeAsync",
+       reinterpret_cast<void *>(Flags ? cuMemFreeAsync_ptsz : cuMemFreeAsync)}};
+  *Found = Functions.at(Name);
   return CUDA_SUCCESS;
 }
 
@@ -152,6 +187,7 @@ CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Wanted,
 
 CUresult cuMemGetAddressRange(CUdeviceptr *Base, size_t *Size,
                               CUdeviceptr Address) {
+  ++DriverDoubleQuestions;
   const auto *Found = findBlock(Address);
   if (!Found)
     return CUDA_ERROR_NOT_FOUND;

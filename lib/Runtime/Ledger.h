@@ -1,0 +1,23 @@
+// The device allocations that the shim has seen being made, and has not seen
+// end. It only saves questions to the driver, which cost more than all the rest
+// of a call's checks: what is missing here may be alive all the same.
+
+#ifndef CUBLAS_LINT_RUNTIME_LEDGER_H
+#define CUBLAS_LINT_RUNTIME_LEDGER_H
+
+#include "Runtime/Driver.h"
+
+namespace cublas_lint::runtime {
+
+void noteAllocation(uint64_t Base, uint64_t Size);
+void forgetAllocation(uint64_t Base);
+void forgetAllAllocations();
+/// For good, once the program has a way to free memory unseen.
+void closeLedger();
+
+/// As findBounds, which it calls for memory that is not in the ledger.
+Allocation recallBounds(uint64_t Address);
+
+} // namespace cublas_lint::runtime
+
+#endif // CUBLAS_LINT_RUNTIME_LEDGER_H
