@@ -5,12 +5,15 @@
 #include <chrono>
 #include <unistd.h>
 
+extern "C" void obey(const char *line);
+
 int main() {
   start();
   cublasHandle_t h = newHandle();
   const int length = 16, calls = 4000;
   float *x = device(64 * length), *y = device(64 * length);
   for (char line[16]; fgets(line, sizeof line, stdin); fflush(stdout)) {
+    obey(line);
     const auto began = std::chrono::steady_clock::now();
     for (int call = 0; call < calls; ++call) {
       const float alpha = call + 1;

@@ -1,5 +1,6 @@
-"""`training_loop.py WIDTH BATCH` times PyTorch training steps for each line on stdin."""
+"""`training_loop.py BYPASS WIDTH BATCH` times PyTorch steps for each line on stdin."""
 
+import ctypes
 import os
 import sys
 import time
@@ -8,8 +9,10 @@ import torch
 from frameworks import training_step
 
 STEPS = 3
-step, _ = training_step(int(sys.argv[1]), int(sys.argv[2]))
-for _ in sys.stdin:
+step, _ = training_step(int(sys.argv[2]), int(sys.argv[3]))
+bypass = ctypes.CDLL(sys.argv[1])
+for line in sys.stdin:
+    bypass.obey(line.encode())
     began = time.perf_counter()
     for _ in range(STEPS):
         step()

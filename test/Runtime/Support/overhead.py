@@ -3,14 +3,18 @@
 All processes of a workload stay alive and take turns, so that each sees the same
 clocks and load. Two processes of one kind differ by some per cent, so
 there are several of each, and the figure is the median of their medians.
+Then each process under the shim is held against itself, with the shim bypassed.
+Intervals are 95% ones, from resampling the processes.
 """
 
 import argparse
 import os
+import random
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -27,9 +31,9 @@ class Worker:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
 
-    def take_turn(self) -> tuple[str, float]:
+    def take_turn(self, order: str = "go") -> tuple[str, float]:
         assert self.process.stdin and self.process.stdout
-        print("go", file=self.process.stdin, flush=True)
+        print(order, file=self.process.stdin, flush=True)
         for line in self.process.stdout:
             if line.startswith("timed "):
                 _, pid, seconds = line.split()
@@ -43,13 +47,34 @@ class Worker:
         for task in Path("/proc", pid, "task").iterdir():
             os.sched_setaffinity(int(task.name), cores)
 
+    def against_itself(self, pairs: int) -> float:
+        ratios = []
+        for _ in range(pairs):
+            orders = random.sample(["check", "bypass"], 2)
+            times = {order: self.take_turn(order)[1] for order in orders}
+            ratios.append(times["check"] / times["bypass"])
+        return statistics.median(ratios)
+
     def finish(self) -> None:
         output, _ = self.process.communicate()
         if self.process.returncode:
             sys.exit(f"{self.command} failed, or was reported: {output}")
 
 
-def measure(command: list[str], options: argparse.Namespace) -> dict[str, float]:
+def estimate(figure: Callable[..., float], *samples: list[float]) -> str:
+    resampled = [
+        figure(*(random.choices(each, k=len(each)) for each in samples))
+        for _ in range(4000)
+    ]
+    low, *_, high = statistics.quantiles(resampled, n=40)
+    return f"{figure(*samples):.3f}x ({low:.3f} to {high:.3f})"
+
+
+def ratio(times: list[float], plain: list[float]) -> float:
+    return statistics.median(times) / statistics.median(plain)
+
+
+def measure(command: list[str], options: argparse.Namespace) -> str:
     shim = [options.confirm, "--", *command]
     workers = [
         Worker(kind, words, options.rounds)
@@ -69,9 +94,17 @@ def measure(command: list[str], options: argparse.Namespace) -> dict[str, float]
         medians.setdefault(worker.kind, []).append(statistics.median(worker.times))
     for kind, each in medians.items():
         print(f"  {kind}: {', '.join(f'{time * 1e6:.2f}' for time in each)} us")
+    paired = [w.against_itself(options.rounds) for w in workers if w.kind == "shim"]
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(Worker.finish, workers))
-    return {kind: statistics.median(each) for kind, each in medians.items()}
+    plain = medians.pop("plain")
+    figures = [
+        f"{statistics.median(plain) * 1e6:.2f} us",
+        f"shim {estimate(ratio, medians.pop('shim'), plain)}",
+        f"within a process {estimate(statistics.median, paired)}",
+        *(f"{kind} {ratio(each, plain):.2f}x" for kind, each in medians.items()),
+    ]
+    return "; ".join(figures)
 
 
 def main() -> None:
@@ -82,23 +115,31 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a part of a workload's name")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        saxpy = f"{folder}/saxpy"
-        source = str(INPUTS / "saxpy_loop.cpp")
-        build = ["nvcc", "-O2", "-w", source, "-o", saxpy, "-lcublas", "-lcuda"]
-        subprocess.run(build, check=True)
-        training = [sys.executable, str(INPUTS / "training_loop.py")]
+        saxpy, bypass = f"{folder}/saxpy", f"{folder}/libbypass.so"
+        build = ["nvcc", "-O2", "-w", "-std=c++20"]
+        shared = ["-shared", "-Xcompiler", "-fPIC", "-cudart", "none"]
+        for words in (
+            [*shared, str(INPUTS / "bypass.cpp"), "-o", bypass],
+            [
+                str(INPUTS / "saxpy_loop.cpp"),
+                str(INPUTS / "bypass.cpp"),
+                "-o",
+                saxpy,
+                "-lcublas",
+                "-lcuda",
+            ],
+        ):
+            subprocess.run([*build, *words], check=True)
+        training = [sys.executable, str(INPUTS / "training_loop.py"), bypass]
         workloads = {
             "saxpy of 16 floats": [saxpy],
             "PyTorch step, width 1024": [*training, "1024", "32"],
             "PyTorch step, width 512": [*training, "512", "32"],
+            "PyTorch step, width 128": [*training, "128", "8"],
         }
         for name, command in workloads.items():
-            if options.only not in name:
-                continue
-            times = measure(command, options)
-            plain = times.pop("plain")
-            ratios = (f"{kind} {time / plain:.3f}x" for kind, time in times.items())
-            print(f"{name}: {plain * 1e6:.2f} us; {', '.join(ratios)}", flush=True)
+            if options.only in name:
+                print(f"{name}: {measure(command, options)}", flush=True)
 
 
 if __name__ == "__main__":
