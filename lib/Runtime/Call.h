@@ -48,11 +48,6 @@ public:
     return compute(*Node);
   }
 
-  int64_t value(Term Leaf) const {
-    return Leaf.Parameter == api::NoParameter ? Leaf.Constant
-                                              : Arguments[Leaf.Parameter];
-  }
-
   Number argument(int Parameter) const {
     const api::Parameter &Declared = Routine.Parameters[Parameter];
     if (Declared.Kind == api::Role::Letter)
@@ -75,13 +70,14 @@ public:
   /// The arguments that are known handles and descriptors.
   std::span<const LiveObject> objects() const { return {Objects, ObjectCount}; }
   void addObject(LiveObject Live) { Objects[ObjectCount++] = Live; }
-  Object *objectIn(int Parameter) const {
-    return objectAt(Arguments[Parameter]);
+  /// The object in the first parameter, if it is known.
+  Object *subject() const {
+    return ObjectCount && Objects[0].Parameter == 0 ? Objects[0].State
+                                                    : nullptr;
   }
   /// The v2 handle, if the call has a known one.
   Object *handle() const {
-    return Brief.Family == api::Interface::V2 && ObjectCount ? Objects[0].State
-                                                             : nullptr;
+    return Brief.Family == api::Interface::V2 ? subject() : nullptr;
   }
 
   /// Null if the operand is unused, faulty or not in CUDA's memory.
@@ -139,7 +135,7 @@ private:
   bool MayReadDevice = false;
   size_t ObjectCount = 0;
   uint32_t Placed = 0;
-  LiveObject Objects[MaxParameters];
+  LiveObject Objects[Outline::MaxObjects];
   Placement Placements[MaxOperands];
 };
 

@@ -30,13 +30,11 @@ constexpr unsigned LostSettingsForARace = 3;
 
 static bool noteSettings(Call &Now, const Object &Handle) {
   bool IsChange = false;
-  for (const Change &Each : Now.Brief.changes()) {
-    if (Each.Kind != EffectKind::Set)
-      continue;
-    const int64_t Id = Now.value(Each.Id), Value = Now.value(Each.Value);
-    IsChange |= Handle.get(Id) != Value;
-    if (size_t(Id) < std::size(Pending))
-      Pending[Id] = {&Handle, &Now.From, Value};
+  for (const Assignment &Each : Now.Brief.assignments()) {
+    const int64_t Value = Each.value(Now.Arguments);
+    IsChange = IsChange || Handle.get(Each.Id) != Value;
+    if (Each.Id < std::size(Pending))
+      Pending[Each.Id] = {&Handle, &Now.From, Value};
   }
   return IsChange;
 }

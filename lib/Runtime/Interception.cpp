@@ -87,8 +87,7 @@ Interception::Interception(unsigned RoutineIndex, void *ReturnAddress,
       Refusal = refuse(Now);
       leaveHandle(Now);
     } else {
-      if (Now.Brief.IsCleanup)
-        applyDestruction(Now);
+      applyDestruction(Now);
       Real = From->Real;
       IsInside = IsChecked = true;
     }

@@ -32,25 +32,17 @@ Registry<Object> &allObjects() { return Objects; }
   return defaultOf(Kind, Id);
 }
 
-uint64_t Object::shareOfFingerprint(int64_t Id) const {
-  if (!(Changed >> Id & 1))
-    return 0;
-  return mix(mix(mix(Lost >> Id & 1, 2 * Id + 2),
-                 std::atomic_ref(Values[Id]).load(std::memory_order_relaxed)),
-             0);
-}
-
 [[gnu::always_inline]] void Object::set(int64_t Id,
                                         std::optional<int64_t> Value) {
   if (Id < 0 || Id >= MaxAttributes)
     return;
-  const uint64_t Others = Fingerprint ^ shareOfFingerprint(Id);
-  std::atomic_ref(Values[Id])
-      .store(Value.value_or(0), std::memory_order_relaxed);
-  const uint64_t Bit = uint64_t(1) << Id;
+  const std::atomic_ref Slot(Values[Id]);
+  const uint64_t Bit = uint64_t(1) << Id, New = Value.value_or(0);
+  const uint64_t Old = Changed & Bit ? Slot.load(std::memory_order_relaxed) : 0;
+  Slot.store(int64_t(New), std::memory_order_relaxed);
+  WeightedSum = WeightedSum + (New - Old) * (mix(mix(0, Id + 1), 0) | 1);
   Changed = Changed | Bit;
   Lost = Value ? Lost & ~Bit : Lost | Bit;
-  Fingerprint = Others ^ shareOfFingerprint(Id);
 }
 
 [[gnu::cold]] static uint64_t digest(uint64_t Address, int64_t Bytes) {
@@ -83,7 +75,6 @@ Object *createObject(uint64_t Address, ObjectKind Kind, const Site &Creator,
   New->Kind = Kind;
   New->Created = &Creator;
   New->OwnBytes = OwnBytes;
-  New->Fingerprint = mix(0, uint64_t(Kind));
   refreshDigest(*New, Address);
   return New;
 }

@@ -16,13 +16,13 @@ public:
 
   std::optional<int64_t> get(int64_t Id) const;
   void set(int64_t Id, std::optional<int64_t> Value);
+  /// Equal for objects of one kind that were given the same attributes.
+  uint64_t fingerprint() const {
+    return mix(mix(mix(0, Changed), Lost), WeightedSum);
+  }
 
   Relaxed<api::ObjectKind> Kind;
   Relaxed<const Site *> Created, Destroyed;
-  /// Sets of attributes: those that were set, and those whose value is lost.
-  Relaxed<uint64_t> Changed, Lost;
-  /// Equal for objects of one kind that were given the same attributes.
-  Relaxed<uint64_t> Fingerprint;
   /// The thread that is in a call with this handle, plus 1 if that call changes
   /// an attribute. Of several threads, the last to come.
   Relaxed<uintptr_t> Visitor;
@@ -45,7 +45,10 @@ public:
   Relaxed<unsigned> LostSettings;
 
 private:
-  uint64_t shareOfFingerprint(int64_t Id) const;
+  /// Sets of attributes: those that were set, and those whose value is lost.
+  Relaxed<uint64_t> Changed, Lost;
+  /// Of the values that were set, each times a number of its own.
+  Relaxed<uint64_t> WeightedSum;
 
   /// Not cleared, since descriptors are created for each call.
   mutable int64_t Values[MaxAttributes];

@@ -10,17 +10,39 @@ bool isClosed(const Enumeration &Values) {
   return Values.Values.front().Letter != 0;
 }
 
-static Term termFor(const Formula *Node) {
-  if (!Node)
-    return {};
-  return Node->Kind == Op::Argument ? Term{.Parameter = int8_t(Node->Value)}
-                                    : Term{.Constant = int8_t(Node->Value)};
+static int8_t parameterOf(const Formula *Node) {
+  return int8_t(Node && Node->Kind == Op::Argument ? Node->Value : NoParameter);
 }
 
-bool changesAnObject(EffectKind Kind) {
-  using enum EffectKind;
-  return Kind == Create || Kind == Initialize || Kind == Destroy ||
-         Kind == Set || Kind == SetFrom;
+void Outline::add(const Effect &Step) {
+  const int8_t Value = parameterOf(Step.Value);
+  switch (Step.Kind) {
+  case EffectKind::Create:
+    Does = Change::Create;
+    break;
+  case EffectKind::Initialize:
+    Does = Change::Initialize;
+    Bytes = Value;
+    break;
+  case EffectKind::Destroy:
+    Does = Change::Destroy;
+    break;
+  case EffectKind::SetFrom:
+    Does = Change::SetFromMemory;
+    Attribute = parameterOf(Step.Id);
+    Source = int8_t(Step.Pointer);
+    Bytes = Value;
+    break;
+  case EffectKind::Set:
+    Assignments[AssignmentCount++] = {uint8_t(Step.Id->Value), Value,
+                                      int8_t(Step.Value->Value)};
+    if (SubjectKind == ObjectKind::Handle && Step.Id->Value == HandleWorkspace)
+      Does = Value == NoParameter ? Change::DiscardWorkspace
+                                  : Change::SetWorkspace;
+    break;
+  default:
+    break;
+  }
 }
 
 static bool demandsNothing(const Routine &Whole) {
@@ -48,12 +70,10 @@ Outline::Outline(const Routine &Whole)
       Pointers &= ~(uint32_t(1) << Each.Parameter);
   for (const Disjoint &Pair : Whole.Disjoints)
     Outputs |= uint32_t(1) << Pair.Output;
+  if (!Whole.Parameters.empty())
+    SubjectKind = Whole.Parameters.front().Object;
   for (const Effect &Each : Whole.Effects)
-    if (changesAnObject(Each.Kind))
-      Changes[ChangeCount++] = {
-          Each.Kind,           Whole.Parameters[Each.Object].Object,
-          int8_t(Each.Object), int8_t(Each.Pointer),
-          termFor(Each.Id),    termFor(Each.Value)};
+    add(Each);
 }
 
 } // namespace cublas_lint::runtime

@@ -11,18 +11,25 @@
 
 namespace cublas_lint::runtime {
 
-/// A formula that is one argument or a small constant.
-struct Term {
-  int8_t Parameter = api::NoParameter;
-  int8_t Constant = 0;
+/// An attribute that a routine sets to one of its arguments, or to a constant.
+struct Assignment {
+  uint8_t Id;
+  int8_t Parameter, Constant;
+
+  int64_t value(std::span<const int64_t> Arguments) const {
+    return Parameter == api::NoParameter ? Constant : Arguments[Parameter];
+  }
 };
 
-/// An effect that creates, changes or destroys a handle or descriptor.
-struct Change {
-  api::EffectKind Kind;
-  api::ObjectKind Subject;
-  int8_t Object, Pointer;
-  Term Id, Value;
+/// What a routine does to a handle or descriptor, besides its assignments.
+enum class Change : uint8_t {
+  None,
+  Create,
+  Initialize,
+  Destroy,
+  SetFromMemory,
+  SetWorkspace,
+  DiscardWorkspace,
 };
 
 struct ObjectParameter {
@@ -32,8 +39,8 @@ struct ObjectParameter {
 
 class Outline {
 public:
-  /// A test holds the table to these, and to the limits of a Term.
-  static constexpr size_t MaxObjects = 8, MaxChanges = 8;
+  /// A test holds the table to all that an outline assumes.
+  static constexpr size_t MaxObjects = 8, MaxAssignments = 6;
 
   Outline() = default;
   explicit Outline(const api::Routine &Whole);
@@ -41,7 +48,9 @@ public:
   std::span<const ObjectParameter> objects() const {
     return {Objects, ObjectCount};
   }
-  std::span<const Change> changes() const { return {Changes, ChangeCount}; }
+  std::span<const Assignment> assignments() const {
+    return {Assignments, AssignmentCount};
+  }
 
   /// The parameters of which a formula sees only whether they are null.
   uint32_t Pointers = 0;
@@ -52,13 +61,20 @@ public:
        IsCleanup = false;
   bool DemandsNothing = false; ///< Except that its objects are alive.
 
-private:
-  uint8_t ObjectCount = 0, ChangeCount = 0;
-  ObjectParameter Objects[MaxObjects] = {};
-  Change Changes[MaxChanges] = {};
-};
+  /// Changes and assignments are to the first parameter.
+  Change Does = Change::None;
+  api::ObjectKind SubjectKind = api::ObjectKind::None;
+  /// The parameters that say which attribute, from where, and how many bytes.
+  int8_t Attribute = api::NoParameter, Source = api::NoParameter,
+         Bytes = api::NoParameter;
 
-bool changesAnObject(api::EffectKind Kind);
+private:
+  void add(const api::Effect &Step);
+
+  uint8_t ObjectCount = 0, AssignmentCount = 0;
+  ObjectParameter Objects[MaxObjects] = {};
+  Assignment Assignments[MaxAssignments] = {};
+};
 
 /// BLAS's own options, to which no release of cuBLAS adds.
 bool isClosed(const api::Enumeration &Values);

@@ -48,7 +48,7 @@ static uint64_t shapeOf(const Call &Now) {
     Pointers >>= 1;
   }
   for (const Call::LiveObject &Each : Now.objects())
-    Key = mix(Key, Each.State->Fingerprint + Each.Parameter);
+    Key = mix(Key, Each.State->fingerprint() + Each.Parameter);
   return Key;
 }
 

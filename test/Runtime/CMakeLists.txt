@@ -24,5 +24,4 @@ endforeach()
 add_unit_tests(
   Runtime
   SOURCES ShimTest.cpp ${PROJECT_SOURCE_DIR}/lib/Runtime/Footprint.cpp
-          ${PROJECT_SOURCE_DIR}/lib/Runtime/Outline.cpp
   LIBRARIES LintApi)

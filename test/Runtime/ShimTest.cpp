@@ -89,25 +89,47 @@ TEST(Call, HasRoomForAllOfTheTable) {
     EXPECT_LT(Each.Id, Object::MaxAttributes) << Each.Name;
 }
 
-static bool fitsTerm(const api::Routine &Called, const api::Formula *Node) {
-  return !Node ||
-         (Node->Kind == api::Op::Constant &&
-          Node->Value == int8_t(Node->Value)) ||
-         (Node->Kind == api::Op::Argument &&
-          Called.Parameters[Node->Value].Kind != api::Role::Letter);
+static bool isArgument(const api::Routine &Called, const api::Formula *Node) {
+  return Node->Kind == api::Op::Argument &&
+         Called.Parameters[Node->Value].Kind != api::Role::Letter;
+}
+
+static bool isSmallConstant(const api::Formula *Node) {
+  return Node->Kind == api::Op::Constant && Node->Value == int8_t(Node->Value);
+}
+
+static bool fitsOutline(const api::Routine &Called, const api::Effect &Step) {
+  using enum api::EffectKind;
+  const bool IsFirst = &Step == Called.Effects.data();
+  switch (Step.Kind) {
+  case Create:
+  case Destroy:
+    return Step.Object == 0 && IsFirst;
+  case Initialize:
+    return Step.Object == 0 && IsFirst &&
+           (!Step.Value || isArgument(Called, Step.Value));
+  case SetFrom:
+    return Step.Object == 0 && IsFirst && isArgument(Called, Step.Id) &&
+           isArgument(Called, Step.Value);
+  case Set:
+    return Step.Object == 0 && isSmallConstant(Step.Id) &&
+           (isSmallConstant(Step.Value) || isArgument(Called, Step.Value));
+  default:
+    return true;
+  }
 }
 
 TEST(Outline, HasRoomForAllOfTheTable) {
   for (const api::Routine &Called : api::routines()) {
+    SCOPED_TRACE(Called.Symbol);
     EXPECT_LE(std::ranges::count(Called.Parameters, api::Role::Object,
                                  &api::Parameter::Kind),
-              Outline::MaxObjects)
-        << Called.Symbol;
-    EXPECT_LE(Called.Effects.size(), Outline::MaxChanges) << Called.Symbol;
+              Outline::MaxObjects);
+    EXPECT_LE(std::ranges::count(Called.Effects, api::EffectKind::Set,
+                                 &api::Effect::Kind),
+              Outline::MaxAssignments);
     for (const api::Effect &Each : Called.Effects)
-      EXPECT_TRUE(!changesAnObject(Each.Kind) ||
-                  (fitsTerm(Called, Each.Id) && fitsTerm(Called, Each.Value)))
-          << Called.Symbol;
+      EXPECT_TRUE(fitsOutline(Called, Each));
   }
 }
 
