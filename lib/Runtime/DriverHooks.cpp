@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 
 // Every version is listed, since the runtime asks for old ones too. The first
 // cuMemFree takes an address of 32 bits. Destroying a green context releases
@@ -38,13 +39,13 @@ using Word = uint64_t;
 using DriverFunction = int(Word, Word, Word, Word, Word);
 
 struct Hook {
-  std::string_view Symbol;
+  const char *Symbol;
   Deed Does;
   DriverFunction *Wrapper; ///< Calls InDriver.
   std::atomic<void *> InDriver;
 
   /// The name that cuGetProcAddress takes for all its versions.
-  std::string_view family() const { return Symbol.substr(0, Symbol.find('_')); }
+  std::string_view family() const { return {Symbol, strcspn(Symbol, "_")}; }
 };
 
 #define HOOK_NUMBER(Symbol, Does) Symbol##Number,
@@ -88,7 +89,7 @@ void *bind(HookNumber Number, void *ReturnAddress) {
   if (void **Known = Bindings.find(Key))
     return *Known;
   const int SavedErrno = errno;
-  void *Real = findHiddenDriverFunction(Hooks[Number].Symbol.data(), Caller);
+  void *Real = findHiddenDriverFunction(Hooks[Number].Symbol, Caller);
   if (Real)
     Bindings.insert(Key, [&](void *&New) { New = Real; });
   errno = SavedErrno;
@@ -106,7 +107,7 @@ void *hookFor(std::string_view Name, void *Found) {
   for (Hook &Each : Hooks) {
     if (!Found || (Name != Each.Symbol && Name != Each.family()))
       continue;
-    if (Found == findInDriver(Each.Symbol.data())) {
+    if (Found == findInDriver(Each.Symbol)) {
       Each.InDriver = Found;
       return reinterpret_cast<void *>(Each.Wrapper);
     }

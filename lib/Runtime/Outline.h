@@ -1,5 +1,5 @@
-// What every call needs of its routine's entry in the API table, in two cache
-// lines. The entry itself is spread over many pages, and between two calls a
+// What every call needs of its routine's entry in the API table, in a few
+// bytes. The entry itself is spread over many pages, and between two calls a
 // framework runs enough code to push them all out of the caches.
 
 #ifndef CUBLAS_LINT_RUNTIME_OUTLINE_H

@@ -12,7 +12,7 @@ namespace cublas_lint::runtime {
 
 /// One routine, called from one instruction.
 struct Site {
-  void *Real; ///< Null if no loaded library has the routine.
+  void *Real;
   Relaxed<uint64_t> Calls;
   const api::Routine *Routine;
   bool IsInternal; ///< cuBLAS is calling itself.
