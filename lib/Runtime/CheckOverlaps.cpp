@@ -56,12 +56,12 @@ static bool isNearAnother(const Call &Now, int Output) {
   return false;
 }
 
-[[gnu::cold]] static void checkPairs(Call &Now, int Written) {
+[[gnu::cold]] static void checkPairs(Call &Now) {
   const std::span<const Operand> Operands = Now.Routine.Operands;
   for (const Disjoint &Pair : Now.Routine.Disjoints) {
     const Placement *Output = Now.placement(Pair.Output);
     const Placement *Other = Now.placement(Pair.Other);
-    if (Pair.Output == Written && Other && Output->meets(*Other) &&
+    if (Output && Other && Output->meets(*Other) &&
         !Operands[Pair.Output].IsTable && !Operands[Pair.Other].IsTable)
       checkOverlap(Now, Pair, Output->Address, Other->Address);
   }
@@ -69,8 +69,8 @@ static bool isNearAnother(const Call &Now, int Output) {
 
 void checkOverlaps(Call &Now) {
   for (uint32_t Rest = Now.placed() & Now.Brief.Outputs; Rest; Rest &= Rest - 1)
-    if (const int Output = std::countr_zero(Rest); isNearAnother(Now, Output))
-      checkPairs(Now, Output);
+    if (isNearAnother(Now, std::countr_zero(Rest)))
+      return checkPairs(Now);
 }
 
 void checkBatches(Call &Now) {

@@ -25,7 +25,7 @@ static bool fetchesError(const Routine &Called) {
                             &Effect::Kind);
 }
 
-[[gnu::noinline]] int checkStatus(Call &Now, int Status) {
+[[gnu::noinline]] static int judgeStatus(Call &Now, int Status) {
   static Relaxed<bool> SawFaultyCall;
   if (Now.IsFaulty)
     SawFaultyCall = true;
@@ -53,6 +53,14 @@ static bool fetchesError(const Routine &Called) {
            .Call = &Now.From},
           "%s returned %s (%d)", Now.Routine.Name, statusName(Status), Status);
   return Status;
+}
+
+int checkStatus(Call &Now, int Status) {
+  // A legacy call may have a failure to carry over from an earlier one.
+  if (Status == 0 && !Now.IsFaulty && Now.Brief.Family != Interface::Legacy)
+      [[likely]]
+    return Status;
+  return judgeStatus(Now, Status);
 }
 
 int refuse(Call &Now) {

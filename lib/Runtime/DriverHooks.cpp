@@ -85,7 +85,7 @@ int callDriver(Word A, Word B, Word C, Word D, Word E) {
 
 void *bind(HookNumber Number, void *ReturnAddress) {
   const auto Caller = reinterpret_cast<uintptr_t>(ReturnAddress);
-  const uint64_t Key = Caller ^ uint64_t(Number) << 52;
+  const uint64_t Key = keyOfCall(Caller, Number);
   if (void **Known = Bindings.find(Key))
     return *Known;
   const int SavedErrno = errno;

@@ -106,10 +106,7 @@ int Interception::finish(int Status) {
       deep::noteOutputs(Now);
   }
   leaveHandle(Now);
-  // The legacy interface carries a failure over from an earlier call.
-  if (Status != 0 || Now.IsFaulty || Now.Brief.Family == api::Interface::Legacy)
-      [[unlikely]]
-    Status = checkStatus(Now, Status);
+  Status = checkStatus(Now, Status);
   threadErrno() = SavedErrno;
   return Status;
 }

@@ -1,6 +1,6 @@
 // The device allocations that the shim has seen being made, and has not seen
-// end. It only saves questions to the driver, which cost more than all the rest
-// of a call's checks: what is missing here may be alive all the same.
+// end. It only saves questions to the driver, which are slow: what is missing
+// here may be alive all the same.
 
 #ifndef CUBLAS_LINT_RUNTIME_LEDGER_H
 #define CUBLAS_LINT_RUNTIME_LEDGER_H

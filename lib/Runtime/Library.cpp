@@ -105,7 +105,8 @@ void *findHiddenDriverFunction(const char *Symbol, uintptr_t Caller) {
   // Another tool that wraps the driver must keep its place in the line.
   void *Found = findSymbol(RTLD_NEXT, Symbol);
   if (!Found)
-    Found = findInScope(Symbol, reinterpret_cast<void *>(Caller));
+    Found = findThrough(moduleAt(reinterpret_cast<void *>(Caller)).dli_fname,
+                        Symbol);
   return Found ? keepLoaded(Found) : findInDriver(Symbol);
 }
 

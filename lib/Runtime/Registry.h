@@ -30,6 +30,11 @@ inline uint64_t mix(uint64_t Seed, uint64_t Value) {
   return Product ^ (Product >> 29);
 }
 
+/// One instruction may call several functions. No address has these high bits.
+inline uint64_t keyOfCall(uintptr_t ReturnAddress, unsigned Function) {
+  return ReturnAddress ^ uint64_t(Function) << 52;
+}
+
 /// What is allocated first lies together, and so in few pages. Null on failure.
 inline void *allocateForGood(size_t Size) {
   constexpr size_t CacheLine = 64;
@@ -55,27 +60,12 @@ public:
   }
 
   /// \p Fill sets up a new entry before others can see it. Null when full.
-  [[gnu::noinline]] Entry *insert(uint64_t Key, auto Fill) {
-    if (Entry *Found = find(Key))
-      return Found;
-    void *Memory = isFull() ? nullptr : allocateForGood(sizeof(Node));
-    if (!Memory)
-      return nullptr;
-    Node *Added = new (Memory) Node{Key, {}, {}};
-    Fill(Added->Value);
-    for (Node *Rival = nullptr;;) {
-      Link &Place = search(Key, Rival);
-      if (Rival)
-        return &Rival->Value;
-      if (Place.compare_exchange_weak(Rival, Added))
-        break;
-    }
-    Size.add(1);
-    return &Added->Value;
+  Entry *insert(uint64_t Key, auto Fill) {
+    Entry *Found = find(Key);
+    return Found ? Found : add(Key, Fill);
   }
   Entry *insert(uint64_t Key) {
-    Entry *Found = find(Key);
-    return Found ? Found : insert(Key, [](Entry &) {});
+    return insert(Key, [](Entry &) {});
   }
 
   void forEach(auto Visit) {
@@ -101,6 +91,22 @@ private:
         [[unlikely]]
       Place = &Found->Children[Path >> 63];
     return *Place;
+  }
+  [[gnu::noinline]] Entry *add(uint64_t Key, auto Fill) {
+    void *Memory = isFull() ? nullptr : allocateForGood(sizeof(Node));
+    if (!Memory)
+      return nullptr;
+    Node *Added = new (Memory) Node{Key, {}, {}};
+    Fill(Added->Value);
+    for (Node *Rival = nullptr;;) {
+      Link &Place = search(Key, Rival);
+      if (Rival)
+        return &Rival->Value;
+      if (Place.compare_exchange_weak(Rival, Added))
+        break;
+    }
+    Size.add(1);
+    return &Added->Value;
   }
   static void visitFrom(Node *Each, auto &Visit) {
     for (; Each; Each = Each->Children[1]) {

@@ -26,7 +26,7 @@ static constinit Registry<Site> Sites;
 }
 
 Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress) {
-  const uint64_t Key = ReturnAddress ^ uint64_t(RoutineIndex) << 52;
+  const uint64_t Key = keyOfCall(ReturnAddress, RoutineIndex);
   Site *Known = Sites.find(Key);
   return Known ? Known : addSite(Key, RoutineIndex, ReturnAddress);
 }
