@@ -2,7 +2,8 @@ set(Generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(GLOB TableInputs CONFIGURE_DEPENDS table/*.table generator/*.py)
 
 add_custom_command(
-  OUTPUT ${Generated}/Api/Table.cpp ${Generated}/Api/Routines.inc
+  OUTPUT ${Generated}/Api/Data.inc ${Generated}/Api/Table.cpp
+         ${Generated}/Api/Routines.inc
   COMMAND Python3::Interpreter -B -m generator table ${Generated}/Api
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   DEPENDS ${TableInputs}

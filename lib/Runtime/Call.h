@@ -10,6 +10,8 @@
 #include "Runtime/Log.h"
 #include "Runtime/Objects.h"
 
+#include <bit>
+
 namespace cublas_lint::runtime {
 
 using api::Number;
@@ -35,8 +37,7 @@ public:
   static constexpr size_t MaxParameters = 32, MaxOperands = 32;
 
   Call(const Site &From, std::span<const int64_t> Arguments)
-      : From(From), Routine(*From.Routine), Brief(From.Brief),
-        Arguments(Arguments) {}
+      : From(From), Routine(*From.Routine), Arguments(Arguments) {}
 
   Number value(const api::Formula *Node, Number Absent = std::nullopt) {
     if (!Node)
@@ -62,23 +63,15 @@ public:
   Number scalarIsZero(int Parameter);
   const api::Operand &operandIn(int Parameter) const;
 
-  struct LiveObject {
-    int Parameter;
-    int64_t Address;
-    Object *State;
-  };
-  /// The arguments that are known handles and descriptors.
-  std::span<const LiveObject> objects() const { return {Objects, ObjectCount}; }
-  void addObject(LiveObject Live) { Objects[ObjectCount++] = Live; }
-  /// The object in the first parameter, if it is known.
-  Object *subject() const {
-    return ObjectCount && Objects[0].Parameter == 0 ? Objects[0].State
-                                                    : nullptr;
+  /// Null unless the argument is a known handle or descriptor.
+  Object *object(int Parameter) const {
+    return Live >> Parameter & 1 ? Objects[Parameter] : nullptr;
   }
-  /// The v2 handle, if the call has a known one.
-  Object *handle() const {
-    return Brief.Family == api::Interface::V2 ? subject() : nullptr;
+  void addObject(int Parameter, Object *Known) {
+    Live |= uint32_t(1) << Parameter;
+    Objects[Parameter] = Known;
   }
+  Object *subject() const { return object(0); }
 
   /// Null if the operand is unused, faulty or not in CUDA's memory.
   const Placement *placement(size_t Operand) const {
@@ -110,7 +103,7 @@ public:
 
   const Site &From;
   const api::Routine &Routine;
-  const Outline &Brief;
+
   /// Integers and addresses; for a floating-point value, whether it is not 0.
   const std::span<const int64_t> Arguments;
   int64_t Group = 0;
@@ -126,16 +119,16 @@ public:
 private:
   Number compute(const api::Formula &Node);
   Object *objectAt(int64_t Address) const {
-    for (const LiveObject &Each : objects())
-      if (Each.Address == Address)
-        return Each.State;
+    for (uint32_t Rest = Live; Rest; Rest &= Rest - 1)
+      if (const int Parameter = std::countr_zero(Rest);
+          Arguments[Parameter] == Address)
+        return Objects[Parameter];
     return nullptr;
   }
 
   bool MayReadDevice = false;
-  size_t ObjectCount = 0;
-  uint32_t Placed = 0;
-  LiveObject Objects[Outline::MaxObjects];
+  uint32_t Live = 0, Placed = 0;
+  Object *Objects[MaxParameters];
   Placement Placements[MaxOperands];
 };
 

@@ -28,12 +28,18 @@ constexpr unsigned LostSettingsForARace = 3;
 
 } // namespace
 
-static bool noteSettings(Call &Now, const Object &Handle) {
+/// The v2 handle, if the call has a known one.
+static Object *handleOf(const Call &Now, const Outline &Brief) {
+  return Brief.Family == Interface::V2 ? Now.subject() : nullptr;
+}
+
+[[gnu::always_inline]] static bool noteSettings(Call &Now, const Outline &Brief,
+                                                const Object &Handle) {
   bool IsChange = false;
-  for (const Assignment &Each : Now.Brief.assignments()) {
+  for (const Assignment &Each : Brief.assignments()) {
     const int64_t Value = Each.value(Now.Arguments);
     IsChange = IsChange || Handle.get(Each.Id) != Value;
-    if (Each.Id < std::size(Pending))
+    if (Each.Id < std::ssize(Pending))
       Pending[Each.Id] = {&Handle, &Now.From, Value};
   }
   return IsChange;
@@ -60,59 +66,77 @@ static void checkSettingsSurvived(Call &Now, Object &Handle) {
 
 static uintptr_t thisThread() { return reinterpret_cast<uintptr_t>(Pending); }
 
+[[gnu::cold, gnu::noinline]] static void reportVisitor(Call &Now,
+                                                       bool IsChange) {
+  observe({.Check = check::SharedHandle, .Call = &Now.From},
+          IsChange ? "%s changes a handle that another thread is using"
+                   : "%s uses a handle that another thread is changing",
+          Now.Routine.Name);
+}
+
 // Plain loads and stores may miss an overlap, but never invent one.
-void enterHandle(Call &Now) {
-  Object *Handle = Now.handle();
-  if (!Handle || Now.Brief.IsCleanup)
+[[gnu::always_inline]] void enterHandle(Call &Now, const Outline &Brief) {
+  Object *Handle = handleOf(Now, Brief);
+  if (!Handle || Brief.IsCleanup)
     return;
-  const bool IsChange = noteSettings(Now, *Handle);
+  const bool IsChange = noteSettings(Now, Brief, *Handle);
   const uintptr_t Other = Handle->Visitor;
   if (Other && (IsChange || Other & 1))
-    observe({.Check = check::SharedHandle, .Call = &Now.From},
-            IsChange ? "%s changes a handle that another thread is using"
-                     : "%s uses a handle that another thread is changing",
-            Now.Routine.Name);
+    reportVisitor(Now, IsChange);
   Handle->Visitor = thisThread() + IsChange;
-  if (Now.Brief.IsCompute)
+  if (Brief.IsCompute)
     checkSettingsSurvived(Now, *Handle);
 }
 
-void leaveHandle(Call &Now) {
-  if (Object *Handle = Now.handle();
+[[gnu::always_inline]] void leaveHandle(Call &Now, const Outline &Brief) {
+  if (Object *Handle = handleOf(Now, Brief);
       Handle && (Handle->Visitor & ~uintptr_t(1)) == thisThread())
     Handle->Visitor = 0;
 }
 
-void checkWorkspace(Call &Now) {
-  Object *Handle = Now.handle();
-  if (!Handle || !Handle->WorkspaceSet || !Now.Brief.IsCompute)
-    return;
-  Observation Seen{.Call = Handle->WorkspaceDiscarded,
-                   .Cause = Handle->WorkspaceSet,
-                   .CauseText = "the workspace was set here"};
-  if (Seen.Call) {
-    // A workspace that has served may have been meant for those calls only.
-    Seen.Kind = Handle->IsWorkspaceUsed ? Weight::Evidence : Weight::Fault;
-    Seen.Check = check::WorkspaceReset;
-    Seen.IsPast = true;
-    Handle->WorkspaceSet = nullptr;
-    observe(Seen, "%s discarded the handle's workspace, so %s ran without it",
-            Seen.Call->Routine->Name, Now.Routine.Name);
-    return;
-  }
-  Handle->IsWorkspaceUsed = true;
-  const int64_t Workspace = Handle->get(HandleWorkspace).value_or(0);
-  if (!Now.From.rechecksWorkspace() || recallBounds(Workspace).Size ||
+static Observation aboutWorkspace(const Object &Handle, const char *Check,
+                                  bool IsFault) {
+  return {.Kind = IsFault ? Weight::Fault : Weight::Evidence,
+          .Check = Check,
+          .Cause = Handle.WorkspaceSet,
+          .CauseText = "the workspace was set here"};
+}
+
+[[gnu::cold, gnu::noinline]] static void
+reportDiscarded(Call &Now, Object &Handle, const Site &Discarder) {
+  // A workspace that has served may have been meant for those calls only.
+  Observation Seen =
+      aboutWorkspace(Handle, check::WorkspaceReset, !Handle.IsWorkspaceUsed);
+  Seen.Call = &Discarder;
+  Seen.IsPast = true;
+  Handle.WorkspaceSet = nullptr;
+  observe(Seen, "%s discarded the handle's workspace, so %s ran without it",
+          Discarder.Routine->Name, Now.Routine.Name);
+}
+
+[[gnu::noinline]] static void checkNotFreed(Call &Now, const Object &Handle) {
+  const int64_t Workspace = Handle.get(HandleWorkspace).value_or(0);
+  if (recallBounds(Workspace).Size || askBounds(Workspace).Size ||
       findAllocation(Workspace).Kind != MemoryKind::Foreign ||
       mayBeCapturing(Now.stream().value_or(0)))
     return;
   // cuBLAS does not say which calls use the workspace.
-  Seen.Kind = std::ranges::any_of(Now.Routine.Operands, &Operand::IsMatrix)
-                  ? Weight::Fault
-                  : Weight::Evidence;
-  Seen.Check = check::UseAfterFree;
-  Now.fault(Seen, "%s runs with a workspace (%#" PRIx64 ") that was freed",
+  Now.fault(aboutWorkspace(
+                Handle, check::UseAfterFree,
+                std::ranges::any_of(Now.Routine.Operands, &Operand::IsMatrix)),
+            "%s runs with a workspace (%#" PRIx64 ") that was freed",
             Now.Routine.Name, Workspace);
+}
+
+[[gnu::always_inline]] void checkWorkspace(Call &Now, const Outline &Brief) {
+  Object *Handle = handleOf(Now, Brief);
+  if (!Handle || !Brief.IsCompute || !Handle->WorkspaceSet)
+    return;
+  if (const Site *Discarder = Handle->WorkspaceDiscarded)
+    return reportDiscarded(Now, *Handle, *Discarder);
+  Handle->IsWorkspaceUsed = true;
+  if (Now.From.rechecksWorkspace()) [[unlikely]]
+    checkNotFreed(Now, *Handle);
 }
 
 } // namespace cublas_lint::runtime

@@ -26,8 +26,12 @@ static bool fits(const Object *Known, ObjectKind Wanted) {
                                     Wanted == ObjectKind::LtHandle));
 }
 
-[[gnu::cold]] static void reportNotAlive(Call &Now, const Parameter &Declared,
-                                         int64_t Address, const Object *Known) {
+[[gnu::cold, gnu::noinline]] static void reportNotAlive(Call &Now, int Index,
+                                                        const Object *Known) {
+  const Parameter &Declared = Now.Routine.Parameters[Index];
+  const int64_t Address = Now.Arguments[Index];
+  if (!Address && Declared.MayBeNull)
+    return;
   Observation Seen{.Check = check::HandleLifetime, .Operand = Declared.Name};
   const char *Routine = Now.Routine.Name, *Noun = nounFor(Declared.Object);
   if (fits(Known, Declared.Object)) {
@@ -42,7 +46,7 @@ static bool fits(const Object *Known, ObjectKind Wanted) {
               Declared.Name, Routine, Noun, nounFor(Known->Kind));
   } else if (!couldBe(Declared.Object, Address)) {
     // Cleaning up what was never created is common, and does no harm.
-    if (!Address && Now.Brief.IsCleanup)
+    if (!Address && Now.Routine.IsCleanup)
       Seen.Kind = Weight::Evidence;
     Now.fault(Seen, "'%s' of %s is %#" PRIx64 ", not a %s that was created",
               Declared.Name, Routine, Address, Noun);
@@ -52,18 +56,20 @@ static bool fits(const Object *Known, ObjectKind Wanted) {
   }
 }
 
-void checkLifetimes(Call &Now) {
-  for (const auto [Index, Kind] : Now.Brief.objects()) {
-    const int64_t Address = Now.Arguments[Index];
-    Object *Known = findObject(Address);
-    if (fits(Known, Kind) && !Known->Destroyed) {
-      Now.addObject({Index, Address, Known});
-      Known->IsUsed = Known->IsUsed || !Now.Brief.IsCleanup;
-      Known->IsSuperseded = false;
-    } else if (Address || !Now.Routine.Parameters[Index].MayBeNull) {
-      reportNotAlive(Now, Now.Routine.Parameters[Index], Address, Known);
-    }
-  }
+[[gnu::noinline]] static void checkLifetime(Call &Now, int Index,
+                                            ObjectKind Kind, bool IsUse) {
+  Object *Known = findObject(Now.Arguments[Index]);
+  if (!fits(Known, Kind) || Known->Destroyed)
+    return reportNotAlive(Now, Index, Known);
+  Now.addObject(Index, Known);
+  if (IsUse) [[likely]]
+    Known->IsUsed = true;
+  Known->IsSuperseded = false;
+}
+
+[[gnu::always_inline]] void checkLifetimes(Call &Now, const Outline &Brief) {
+  for (const auto [Index, Kind] : Brief.objects())
+    checkLifetime(Now, Index, Kind, !Brief.IsCleanup);
 }
 
 namespace {
@@ -81,7 +87,8 @@ constinit Registry<Series> AllSeries;
 
 } // namespace
 
-[[gnu::cold]] void checkChurn(Call &Now, Object &New, uint64_t Variable) {
+[[gnu::cold, gnu::noinline]] void checkChurn(Call &Now, Object &New,
+                                             uint64_t Variable) {
   static thread_local char Thread;
   const uint64_t Origin =
       mix(mix(captureStack(Now.From.ReturnAddress).hash(), currentContext()),

@@ -2,7 +2,6 @@
 #include "Runtime/Checks.h"
 #include "Runtime/Protocol.h"
 
-#include <bit>
 #include <cinttypes>
 
 namespace cublas_lint::runtime {
@@ -46,17 +45,7 @@ static void checkBatchesApart(Call &Now, const Operand &Each, int64_t Address) {
               Now.Routine.Name, Each.Name, *Now.value(Each.BatchStride));
 }
 
-/// Most outputs are near no other operand, which shows without the table.
-static bool isNearAnother(const Call &Now, int Output) {
-  const Placement &Written = *Now.placement(Output);
-  for (uint32_t Rest = Now.placed() & ~(uint32_t(1) << Output); Rest;
-       Rest &= Rest - 1)
-    if (Written.meets(*Now.placement(std::countr_zero(Rest))))
-      return true;
-  return false;
-}
-
-[[gnu::cold]] static void checkPairs(Call &Now) {
+[[gnu::cold, gnu::noinline]] void checkOverlaps(Call &Now) {
   const std::span<const Operand> Operands = Now.Routine.Operands;
   for (const Disjoint &Pair : Now.Routine.Disjoints) {
     const Placement *Output = Now.placement(Pair.Output);
@@ -65,12 +54,6 @@ static bool isNearAnother(const Call &Now, int Output) {
         !Operands[Pair.Output].IsTable && !Operands[Pair.Other].IsTable)
       checkOverlap(Now, Pair, Output->Address, Other->Address);
   }
-}
-
-void checkOverlaps(Call &Now) {
-  for (uint32_t Rest = Now.placed() & Now.Brief.Outputs; Rest; Rest &= Rest - 1)
-    if (isNearAnother(Now, std::countr_zero(Rest)))
-      return checkPairs(Now);
 }
 
 void checkBatches(Call &Now) {

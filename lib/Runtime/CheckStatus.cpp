@@ -25,7 +25,7 @@ static bool fetchesError(const Routine &Called) {
                             &Effect::Kind);
 }
 
-[[gnu::noinline]] static int judgeStatus(Call &Now, int Status) {
+[[gnu::cold, gnu::noinline]] static int judgeStatus(Call &Now, int Status) {
   static Relaxed<bool> SawFaultyCall;
   if (Now.IsFaulty)
     SawFaultyCall = true;
@@ -55,9 +55,10 @@ static bool fetchesError(const Routine &Called) {
   return Status;
 }
 
-int checkStatus(Call &Now, int Status) {
+[[gnu::always_inline]] int checkStatus(Call &Now, const Outline &Brief,
+                                       int Status) {
   // A legacy call may have a failure to carry over from an earlier one.
-  if (Status == 0 && !Now.IsFaulty && Now.Brief.Family != Interface::Legacy)
+  if (Status == 0 && !Now.IsFaulty && Brief.Family != Interface::Legacy)
       [[likely]]
     return Status;
   return judgeStatus(Now, Status);

@@ -5,18 +5,19 @@
 #define CUBLAS_LINT_RUNTIME_CHECKS_H
 
 #include "Runtime/Call.h"
+#include "Runtime/Outline.h"
 
 namespace cublas_lint::runtime {
 
 /// Handles and descriptors are alive. Adds those that are to the call.
-void checkLifetimes(Call &Now);
+void checkLifetimes(Call &Now, const Outline &Brief);
 
 /// No other thread changes the handle. Pairs with leaveHandle.
-void enterHandle(Call &Now);
-void leaveHandle(Call &Now);
+void enterHandle(Call &Now, const Outline &Brief);
+void leaveHandle(Call &Now, const Outline &Brief);
 
 /// The workspace that the program gave the handle is still in place.
-void checkWorkspace(Call &Now);
+void checkWorkspace(Call &Now, const Outline &Brief);
 
 /// Returns whether the sizes can be trusted to describe the operands.
 bool checkValues(Call &Now);
@@ -40,9 +41,9 @@ bool checkOverlap(Call &Now, const api::Disjoint &Pair, int64_t Output,
 int64_t checkTables(Call &Now, int64_t FirstEntry);
 
 /// What must be remembered before cuBLAS can give an address out again.
-void applyDestruction(Call &Now);
+void applyDestruction(Call &Now, const Outline &Brief);
 /// What a successful call did to handles and descriptors.
-void applyEffects(Call &Now);
+void applyEffects(Call &Now, const Outline &Brief);
 void checkChurn(Call &Now, Object &New, uint64_t Variable);
 void checkLeaksAtExit();
 
@@ -50,7 +51,7 @@ void checkLeaksAtExit();
 /// it.
 bool explainFailure(Call &Now);
 /// Returns the status that the program is to see.
-int checkStatus(Call &Now, int Status);
+int checkStatus(Call &Now, const Outline &Brief, int Status);
 /// Returns the status of a call that is not made.
 int refuse(Call &Now);
 

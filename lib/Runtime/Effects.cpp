@@ -6,13 +6,13 @@ namespace cublas_lint::runtime {
 
 using namespace api;
 
-void applyDestruction(Call &Now) {
-  if (Now.Brief.Does == Change::Destroy && Now.subject())
+[[gnu::always_inline]] void applyDestruction(Call &Now, const Outline &Brief) {
+  if (Brief.Does == Change::Destroy && Now.subject())
     Now.subject()->Destroyed = &Now.From;
 }
 
-static Object *create(Call &Now) {
-  const Outline &Brief = Now.Brief;
+[[gnu::always_inline]] static Object *create(Call &Now, const Outline &Brief) {
+
   const int64_t Variable = Now.Arguments.front();
   int64_t Address = Variable;
   if (Brief.Does == Change::Create &&
@@ -26,16 +26,17 @@ static Object *create(Call &Now) {
   return New;
 }
 
-static void setFromMemory(Call &Now, Object &Changed) {
+[[gnu::always_inline]] static void
+setFromMemory(Call &Now, const Outline &Brief, Object &Changed) {
   int64_t Value = 0;
-  const bool IsRead = readHostInteger(Now.Arguments[Now.Brief.Source],
-                                      Now.Arguments[Now.Brief.Bytes], Value);
-  Changed.set(Now.Arguments[Now.Brief.Attribute],
+  const bool IsRead = readHostInteger(Now.Arguments[Brief.Source],
+                                      Now.Arguments[Brief.Bytes], Value);
+  Changed.set(Now.Arguments[Brief.Attribute],
               IsRead ? Number(Value) : std::nullopt);
   refreshDigest(Changed, Now.Arguments.front());
 }
 
-static void noteWorkspace(Call &Now, Object &Handle) {
+[[gnu::always_inline]] static void noteWorkspace(Call &Now, Object &Handle) {
   // A workspace of no bytes only turns the default one off.
   const bool IsReal =
       Handle.get(HandleWorkspace) != 0 && Handle.get(HandleWorkspaceSize) > 0;
@@ -44,20 +45,19 @@ static void noteWorkspace(Call &Now, Object &Handle) {
   Handle.IsWorkspaceUsed = false;
 }
 
-void applyEffects(Call &Now) {
-  if (Now.Brief.Family == Interface::Legacy && Now.Arguments.size() == 1 &&
-      Now.Routine.Parameters.front().Kind == Role::Stream) [[unlikely]]
+[[gnu::always_inline]] void applyEffects(Call &Now, const Outline &Brief) {
+  if (Brief.SetsLegacyStream)
     setLegacyStream(Now.Arguments.front());
-  const Change Does = Now.Brief.Does;
+  const Change Does = Brief.Does;
   Object *Changed = Does == Change::Create || Does == Change::Initialize
-                        ? create(Now)
+                        ? create(Now, Brief)
                         : Now.subject();
   if (!Changed)
     return;
-  for (const Assignment &Each : Now.Brief.assignments())
+  for (const Assignment &Each : Brief.assignments())
     Changed->set(Each.Id, Each.value(Now.Arguments));
   if (Does == Change::SetFromMemory)
-    setFromMemory(Now, *Changed);
+    setFromMemory(Now, Brief, *Changed);
   else if (Does == Change::SetWorkspace)
     noteWorkspace(Now, *Changed);
   else if (Does == Change::DiscardWorkspace && !Changed->WorkspaceDiscarded)

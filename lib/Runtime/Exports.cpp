@@ -1,5 +1,6 @@
 // One exported function for each routine of the API table.
 #include "Api/Abi.h"
+#include "Api/Data.inc"
 #include "Runtime/Interception.h"
 
 #include <type_traits>
@@ -18,28 +19,52 @@ template <class T> int64_t encode(T Value) {
     return int64_t(Value);
 }
 
-template <class Function> struct Wrapper;
+/// The hundreds of routines that compute have few outlines, and share the code
+/// for each.
+template <Outline Brief> struct Shared : Interception {
+  [[gnu::noinline]] void begin(const Outline &, unsigned RoutineIndex,
+                               void *ReturnAddress,
+                               std::span<const int64_t> Arguments,
+                               Signature Hashes) {
+    Interception::begin(Brief, RoutineIndex, ReturnAddress, Arguments, Hashes);
+  }
+  [[gnu::noinline]] int finish(const Outline &, int Status) {
+    return Interception::finish(Brief, Status);
+  }
+};
 
-template <class Result, class... Parameters>
-struct Wrapper<Result(Parameters...)> {
+template <unsigned Index, class Function> struct Wrapper;
+
+template <unsigned Index, class Result, class... Parameters>
+struct Wrapper<Index, Result(Parameters...)> {
   static_assert(sizeof...(Parameters) <= Call::MaxParameters);
+  static constexpr Outline Brief{api::data::Routines[Index]};
+  static constexpr uint32_t Pointers =
+                                opaquePointers(api::data::Routines[Index]),
+                            Buffers = buffers(api::data::Routines[Index]);
 
-  unsigned Index;
   void *ReturnAddress;
 
   [[gnu::always_inline]] Result operator()(Parameters... Arguments) const {
     const int64_t Encoded[] = {encode(Arguments)..., 0};
-    Interception Around(Index, ReturnAddress, {Encoded, sizeof...(Arguments)});
+    Signature Hashes;
+    [[maybe_unused]] unsigned Next = 0;
+    ((Hashes.add(encode(Arguments), Pointers >> Next & 1, Buffers >> Next & 1),
+      ++Next),
+     ...);
+    std::conditional_t<Brief.IsCompute, Shared<Brief>, Interception> Around;
+    Around.begin(Brief, Index, ReturnAddress, {Encoded, sizeof...(Arguments)},
+                 Hashes);
     auto *Real = reinterpret_cast<Result (*)(Parameters...)>(Around.real());
     if constexpr (std::is_same_v<Result, int>) {
-      return Real ? Around.finish(Real(Arguments...)) : Around.refusal();
+      return Real ? Around.finish(Brief, Real(Arguments...)) : Around.refusal();
     } else if constexpr (std::is_void_v<Result>) {
       if (Real)
         Real(Arguments...);
-      Around.finish(0);
+      Around.finish(Brief, 0);
     } else {
       const Result Returned = Real ? Real(Arguments...) : Result();
-      Around.finish(0);
+      Around.finish(Brief, 0);
       return Returned;
     }
   }
@@ -50,8 +75,8 @@ struct Wrapper<Result(Parameters...)> {
 // NOLINTBEGIN(readability-identifier-naming)
 #define CUBLAS_ROUTINE(Index, Symbol, Result, Parameters, Arguments)           \
   extern "C" [[gnu::visibility("default")]] Result Symbol Parameters {         \
-    return Wrapper<Result Parameters>{Index,                                   \
-                                      __builtin_return_address(0)} Arguments;  \
+    return Wrapper<Index, Result Parameters>{                                  \
+        __builtin_return_address(0)} Arguments;                                \
   }
 #include "Api/Routines.inc"
 // NOLINTEND(readability-identifier-naming)

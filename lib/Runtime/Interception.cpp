@@ -3,7 +3,7 @@
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Library.h"
 #include "Runtime/Options.h"
-#include "Runtime/Plan.h"
+#include "Runtime/Repeats.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -37,21 +37,34 @@ bool isInsideCublas() { return IsInside; }
   Now.Group = 0;
   if (!Now.IsFaulty)
     makePlan(Now, PlanKey);
+  checkOverlaps(Now);
 }
 
-void Interception::check() {
-  checkLifetimes(Now);
+[[gnu::noinline]] static void checkArguments(Call &Now, uint64_t PlanKey,
+                                             Repeat This) {
+  const Clearance Given = followPlan(Now, PlanKey);
+  if (Given == Clearance::None)
+    checkInFull(Now, PlanKey);
+  else if (Given == Clearance::Repeats)
+    This.noteCleared();
+}
+
+[[gnu::always_inline]] void Interception::check(const Outline &Brief,
+                                                Signature Hashes) {
+  checkLifetimes(Now, Brief);
   if (Now.IsFaulty) [[unlikely]]
     return;
-  enterHandle(Now);
-  if (Now.Brief.DemandsNothing)
+  enterHandle(Now, Brief);
+  if (Brief.DemandsNothing)
     return;
-  if (uint64_t Key = 0; !followPlan(Now, Key))
-    checkInFull(Now, Key);
-  if (!Now.Brief.IsCompute && !Now.Brief.IsTransfer)
+  const uint64_t PlanKey = keyOfPlan(Now, Brief, Hashes.Shape);
+  if (const Repeat This(Now, PlanKey, Hashes.Addresses); !This.wasCleared())
+      [[unlikely]]
+    checkArguments(Now, PlanKey, This);
+  if (!Brief.IsCompute && !Brief.IsTransfer)
     return;
-  checkOverlaps(Now);
-  checkWorkspace(Now);
+
+  checkWorkspace(Now, Brief);
   if (deep::isOn() && !Now.IsFaulty)
     deep::checkInputs(Now);
 }
@@ -67,47 +80,67 @@ Interception::passUnchecked(unsigned RoutineIndex, uintptr_t Caller) {
             Wanted.Symbol);
 }
 
-Interception::Interception(unsigned RoutineIndex, void *ReturnAddress,
-                           std::span<const int64_t> Arguments) {
-  const int SavedErrno = threadErrno();
+[[gnu::noinline]] bool Interception::open(unsigned RoutineIndex,
+                                          void *ReturnAddress,
+                                          std::span<const int64_t> Arguments) {
+  Errno = &threadErrno();
+  SavedErrno = *Errno;
   const auto Caller = reinterpret_cast<uintptr_t>(ReturnAddress);
   Site *From = findSite(RoutineIndex, Caller);
   if (!From) {
     passUnchecked(RoutineIndex, Caller);
-  } else if (IsInside || From->IsInternal) {
-    Real = From->Real;
-  } else [[likely]] {
-    // A count lost to a race matters less than a locked instruction.
-    From->Calls = From->Calls + 1;
-    if (From->Calls <= UnwoundRepeats)
-      logReached(*From);
-    new (&Now) Call(*From, Arguments);
-    check();
-    if (Now.IsFaulty && options().Reaction == OnFault::Skip) {
-      Refusal = refuse(Now);
-      leaveHandle(Now);
-    } else {
-      applyDestruction(Now);
-      Real = From->Real;
-      IsInside = IsChecked = true;
-    }
+    return IsChecked = false;
   }
-  threadErrno() = SavedErrno;
+  Real = From->Real;
+  if (IsInside || From->IsInternal) [[unlikely]]
+    return IsChecked = false;
+  // A count lost to a race matters less than a locked instruction.
+  const uint64_t Calls = From->Calls + 1;
+  From->Calls = Calls;
+  if (Calls <= UnwoundRepeats)
+    logReached(*From);
+  new (&Now) Call(*From, Arguments);
+  return IsChecked = true;
 }
 
-int Interception::finish(int Status) {
+[[gnu::cold, gnu::noinline]] bool Interception::skip(const Outline &Brief) {
+  if (options().Reaction != OnFault::Skip)
+    return false;
+  Refusal = refuse(Now);
+  leaveHandle(Now, Brief);
+  Real = nullptr;
+  IsChecked = false;
+  return true;
+}
+
+[[gnu::always_inline]] void
+Interception::begin(const Outline &Brief, unsigned RoutineIndex,
+                    void *ReturnAddress, std::span<const int64_t> Arguments,
+                    Signature Hashes) {
+  if (open(RoutineIndex, ReturnAddress, Arguments)) [[likely]] {
+    check(Brief, Hashes);
+    if (!Now.IsFaulty || !skip(Brief)) {
+      applyDestruction(Now, Brief);
+      IsInside = true;
+    }
+  }
+  *Errno = SavedErrno;
+}
+
+[[gnu::always_inline]] int Interception::finish(const Outline &Brief,
+                                                int Status) {
   if (!IsChecked) [[unlikely]]
     return Status;
-  const int SavedErrno = threadErrno();
+  SavedErrno = *Errno;
   IsInside = false;
-  if (Status == 0 || !Now.Brief.ReturnsStatus) [[likely]] {
-    applyEffects(Now);
+  if (Status == 0 || !Brief.ReturnsStatus) [[likely]] {
+    applyEffects(Now, Brief);
     if (deep::isOn())
       deep::noteOutputs(Now);
   }
-  leaveHandle(Now);
-  Status = checkStatus(Now, Status);
-  threadErrno() = SavedErrno;
+  leaveHandle(Now, Brief);
+  Status = checkStatus(Now, Brief, Status);
+  *Errno = SavedErrno;
   return Status;
 }
 

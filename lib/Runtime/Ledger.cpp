@@ -14,6 +14,8 @@ struct Entry {
 
 constinit Registry<Entry> Entries;
 constinit Relaxed<bool> IsClosed;
+/// Raised after an entry has ended, so who sees the new count sees the end.
+constinit std::atomic<uint64_t> Endings;
 
 /// The entry that last held an address in the same granule. The driver gives a
 /// large allocation whole granules of 2 MiB, and aligns others to 256 bytes.
@@ -28,22 +30,31 @@ static std::atomic<const Entry *> &hintFor(uint64_t Address, unsigned Bits) {
 }
 
 void noteAllocation(uint64_t Base, uint64_t Size) {
+  forgetAllocation(Base); // In case what was there was freed unseen.
   if (Entry *New = Entries.insert(Base, [&](Entry &Each) { Each.Base = Base; }))
-    New->Size = Size;
+    New->Size = IsClosed ? 0 : Size;
 }
 
 void forgetAllocation(uint64_t Base) {
-  if (Entry *Ended = Entries.find(Base))
+  if (Entry *Ended = Entries.find(Base); Ended && Ended->Size) {
     Ended->Size = 0;
+    ++Endings;
+  }
 }
 
 void forgetAllAllocations() {
   Entries.forEach([](Entry &Each) { Each.Size = 0; });
+  ++Endings;
 }
 
-void closeLedger() { IsClosed = true; }
+void closeLedger() {
+  IsClosed = true;
+  forgetAllAllocations();
+}
 
-[[gnu::cold]] static Allocation askAndHint(uint64_t Address) {
+uint64_t countOfEndings() { return Endings; }
+
+[[gnu::cold]] Allocation askBounds(uint64_t Address) {
   const Allocation Found = findBounds(Address);
   if (const Entry *Known = Entries.find(Found.Base); Known && Known->Size)
     hintFor(Address, Found.Size >> LargeGranuleBits ? LargeGranuleBits
@@ -53,11 +64,11 @@ void closeLedger() { IsClosed = true; }
 
 Allocation recallBounds(uint64_t Address) {
   for (unsigned Bits : {LargeGranuleBits, SmallGranuleBits})
-    if (const Entry *Hint = hintFor(Address, Bits); Hint && !IsClosed)
+    if (const Entry *Hint = hintFor(Address, Bits); Hint)
       if (const Allocation Known{MemoryKind::Unknown, Hint->Base, Hint->Size};
-          Known.contains(Address))
+          Known.contains(Address)) [[likely]]
         return Known;
-  return askAndHint(Address);
+  return {};
 }
 
 } // namespace cublas_lint::runtime

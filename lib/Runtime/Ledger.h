@@ -15,8 +15,13 @@ void forgetAllAllocations();
 /// For good, once the program has a way to free memory unseen.
 void closeLedger();
 
-/// As findBounds, which it calls for memory that is not in the ledger.
+/// Grows whenever memory leaves the ledger.
+uint64_t countOfEndings();
+
+/// Empty unless \p Address is in the ledger, and was lately asked about.
 Allocation recallBounds(uint64_t Address);
+/// As findBounds, and prepares recallBounds for the next time.
+Allocation askBounds(uint64_t Address);
 
 } // namespace cublas_lint::runtime
 

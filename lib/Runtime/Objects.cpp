@@ -10,8 +10,8 @@ static constinit Registry<Object> Objects;
 
 Registry<Object> &allObjects() { return Objects; }
 
-[[gnu::noinline]] static std::optional<int64_t> defaultOf(ObjectKind Kind,
-                                                          int64_t Id) {
+[[gnu::cold, gnu::noinline]] static std::optional<int64_t>
+defaultOf(ObjectKind Kind, int64_t Id) {
   // Quicker than the table's own search.
   constexpr size_t Kinds = size_t(ObjectKind::OtherDescriptor) + 1;
   static constinit Relaxed<const api::Attribute *> Found[Kinds]
@@ -45,7 +45,8 @@ Registry<Object> &allObjects() { return Objects; }
   Lost = Value ? Lost & ~Bit : Lost | Bit;
 }
 
-[[gnu::cold]] static uint64_t digest(uint64_t Address, int64_t Bytes) {
+[[gnu::cold, gnu::noinline]] static uint64_t digest(uint64_t Address,
+                                                    int64_t Bytes) {
   uint64_t Hash = 0, Word = 0;
   for (int64_t Offset = 0; Offset + 8 <= Bytes; Offset += 8)
     if (readHost(Address + Offset, &Word, sizeof Word))
@@ -58,7 +59,7 @@ void refreshDigest(Object &Changed, uint64_t Address) {
     Changed.Digest = digest(Address, Changed.OwnBytes);
 }
 
-Object *findObject(uint64_t Address) {
+[[gnu::always_inline]] Object *findObject(uint64_t Address) {
   Object *Found = Objects.find(Address);
   if (!Found || Found->Kind == ObjectKind::None ||
       (Found->OwnBytes && Found->Digest != digest(Address, Found->OwnBytes)))

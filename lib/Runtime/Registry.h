@@ -4,8 +4,10 @@
 #define CUBLAS_LINT_RUNTIME_REGISTRY_H
 
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <iterator>
 #include <new>
 
 namespace cublas_lint::runtime {
@@ -25,8 +27,14 @@ private:
   std::atomic<T> Value{};
 };
 
-inline uint64_t mix(uint64_t Seed, uint64_t Value) {
-  const uint64_t Product = (Seed ^ Value) * 0x9E3779B97F4A7C15;
+/// One step of a hash that is quick, and good in its high bits.
+constexpr uint64_t extend(uint64_t Hash, uint64_t Value) {
+  return (Hash + Value) * 0x9E3779B97F4A7C15;
+}
+
+/// Good in all its bits.
+constexpr uint64_t mix(uint64_t Seed, uint64_t Value) {
+  const uint64_t Product = extend(0, Seed ^ Value);
   return Product ^ (Product >> 29);
 }
 
@@ -81,15 +89,16 @@ private:
     Link Children[2];
     Entry Value;
   };
-  static constexpr unsigned RootBits = 7;
+  static constexpr unsigned RootBits = 8;
 
   /// Returns the link that held \p Found, or was null where \p Key belongs.
   Link &search(uint64_t Key, Node *&Found) {
-    uint64_t Path = mix(0, Key);
-    Link *Place = &Roots[Path >> (64 - RootBits)];
-    for (Path <<= RootBits; (Found = *Place) && Found->Key != Key; Path <<= 1)
-        [[unlikely]]
-      Place = &Found->Children[Path >> 63];
+    uint64_t Path = std::rotl(extend(0, Key), RootBits);
+    Link *Place = &Roots[Path % std::size(Roots)];
+    while ((Found = *Place) && Found->Key != Key) [[unlikely]] {
+      Path = std::rotl(Path, 1);
+      Place = &Found->Children[Path & 1];
+    }
     return *Place;
   }
   [[gnu::noinline]] Entry *add(uint64_t Key, auto Fill) {

@@ -10,8 +10,8 @@ namespace cublas_lint::runtime {
 
 static constinit Registry<Site> Sites;
 
-[[gnu::cold]] static Site *addSite(uint64_t Key, unsigned RoutineIndex,
-                                   uintptr_t ReturnAddress) {
+[[gnu::cold, gnu::noinline]] static Site *
+addSite(uint64_t Key, unsigned RoutineIndex, uintptr_t ReturnAddress) {
   const api::Routine &Routine = api::routines()[RoutineIndex];
   void *Real = findRealRoutine(Routine.Symbol, ReturnAddress);
   if (!Real)
@@ -21,11 +21,11 @@ static constinit Registry<Site> Sites;
     New.ReturnAddress = ReturnAddress;
     New.Real = Real;
     New.IsInternal = isInCublas(ReturnAddress);
-    New.Brief = Outline(Routine);
   });
 }
 
-Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress) {
+[[gnu::always_inline]] Site *findSite(unsigned RoutineIndex,
+                                      uintptr_t ReturnAddress) {
   const uint64_t Key = keyOfCall(ReturnAddress, RoutineIndex);
   Site *Known = Sites.find(Key);
   return Known ? Known : addSite(Key, RoutineIndex, ReturnAddress);

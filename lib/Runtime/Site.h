@@ -3,7 +3,7 @@
 #ifndef CUBLAS_LINT_RUNTIME_SITE_H
 #define CUBLAS_LINT_RUNTIME_SITE_H
 
-#include "Runtime/Outline.h"
+#include "Api/Api.h"
 #include "Runtime/Registry.h"
 
 #include <span>
@@ -16,7 +16,7 @@ struct Site {
   Relaxed<uint64_t> Calls;
   const api::Routine *Routine;
   bool IsInternal; ///< cuBLAS is calling itself.
-  Outline Brief;
+
   uintptr_t ReturnAddress;
 
   /// A freed workspace stays freed, so a busy site need not always ask.

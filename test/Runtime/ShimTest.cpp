@@ -1,5 +1,6 @@
 #include "Runtime/Call.h"
 #include "Runtime/Footprint.h"
+#include "Runtime/Outline.h"
 #include "Runtime/Registry.h"
 
 #include <bitset>
@@ -67,18 +68,38 @@ static bool seesOnlyNullness(const api::Routine &Called,
          seesOnlyNullness(Called, Node->B) && seesOnlyNullness(Called, Node->C);
 }
 
+/// The formulas on which a plan rests.
+static std::vector<const api::Formula *>
+formulasOf(const api::Routine &Called) {
+  std::vector<const api::Formula *> Found;
+  for (const api::Operand &Each : Called.Operands)
+    Found.insert(Found.end(),
+                 {Each.Used, Each.Where, Each.ElementSize, Each.Extent,
+                  Each.BatchCount, Each.BatchStride, Each.Alignment});
+  for (const api::Constraint &Each : Called.Constraints)
+    Found.insert(Found.end(), {Each.When, Each.Holds});
+  return Found;
+}
+
 TEST(Plan, NoFormulaDependsOnTheValueOfAPointer) {
+  for (const api::Routine &Called : api::routines())
+    for (const api::Formula *Node : formulasOf(Called))
+      EXPECT_TRUE(seesOnlyNullness(Called, Node)) << Called.Symbol;
+}
+
+static bool readsAttribute(const api::Formula *Node) {
+  return Node && (Node->Kind == api::Op::Attribute || readsAttribute(Node->A) ||
+                  readsAttribute(Node->B) || readsAttribute(Node->C));
+}
+
+TEST(Plan, ARoutineThatChangesAnObjectIsJudgedByItsArgumentsAlone) {
   for (const api::Routine &Called : api::routines()) {
-    for (const api::Operand &Each : Called.Operands)
-      for (const api::Formula *Node :
-           {Each.Used, Each.Where, Each.ElementSize, Each.Extent,
-            Each.BatchCount, Each.BatchStride, Each.Alignment})
-        EXPECT_TRUE(seesOnlyNullness(Called, Node))
-            << Called.Symbol << ' ' << Each.Name;
-    for (const api::Constraint &Each : Called.Constraints)
-      EXPECT_TRUE(seesOnlyNullness(Called, Each.When) &&
-                  seesOnlyNullness(Called, Each.Holds))
-          << Called.Symbol << ' ' << Each.Demand;
+    SCOPED_TRACE(Called.Symbol);
+    if (Outline(Called).readsAttributes())
+      continue;
+    EXPECT_TRUE(std::ranges::none_of(formulasOf(Called), readsAttribute));
+    EXPECT_TRUE(std::ranges::none_of(Called.Operands, readsAttribute,
+                                     &api::Operand::Address));
   }
 }
 
@@ -94,8 +115,8 @@ static bool isArgument(const api::Routine &Called, const api::Formula *Node) {
          Called.Parameters[Node->Value].Kind != api::Role::Letter;
 }
 
-static bool isSmallConstant(const api::Formula *Node) {
-  return Node->Kind == api::Op::Constant && Node->Value == int8_t(Node->Value);
+static bool isConstant(const api::Formula *Node) {
+  return Node->Kind == api::Op::Constant;
 }
 
 static bool fitsOutline(const api::Routine &Called, const api::Effect &Step) {
@@ -112,25 +133,17 @@ static bool fitsOutline(const api::Routine &Called, const api::Effect &Step) {
     return Step.Object == 0 && IsFirst && isArgument(Called, Step.Id) &&
            isArgument(Called, Step.Value);
   case Set:
-    return Step.Object == 0 && isSmallConstant(Step.Id) &&
-           (isSmallConstant(Step.Value) || isArgument(Called, Step.Value));
+    return Step.Object == 0 && isConstant(Step.Id) &&
+           (isConstant(Step.Value) || isArgument(Called, Step.Value));
   default:
     return true;
   }
 }
 
-TEST(Outline, HasRoomForAllOfTheTable) {
-  for (const api::Routine &Called : api::routines()) {
-    SCOPED_TRACE(Called.Symbol);
-    EXPECT_LE(std::ranges::count(Called.Parameters, api::Role::Object,
-                                 &api::Parameter::Kind),
-              Outline::MaxObjects);
-    EXPECT_LE(std::ranges::count(Called.Effects, api::EffectKind::Set,
-                                 &api::Effect::Kind),
-              Outline::MaxAssignments);
+TEST(Outline, DescribesEveryEffectInTheTable) {
+  for (const api::Routine &Called : api::routines())
     for (const api::Effect &Each : Called.Effects)
-      EXPECT_TRUE(fitsOutline(Called, Each));
-  }
+      EXPECT_TRUE(fitsOutline(Called, Each)) << Called.Symbol;
 }
 
 TEST(Registry, ThreadsAgreeOnOneEntryForEachKey) {

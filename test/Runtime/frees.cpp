@@ -49,8 +49,12 @@ static void aSmallerBufferAtTheSameAddress() {
   float *x = device(32);
   for (int turn = 0; turn < 100; ++turn) {
     if (turn == 99) {
+      const float *old = x;
       OK(cuMemFree((CUdeviceptr)x));
       x = device(31);
+#ifdef ON_GPU
+      REQUIRE(x == old);
+#endif
     }
     cublasSscal(h, 32, &one, x, 1); // fault: buffer-overrun: allocation has 124
   }

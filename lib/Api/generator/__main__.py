@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from .emit import prototypes_source, table_source
+from .emit import data_source, prototypes_source, table_source
 from .reader import TableError
 from .table import load
 
@@ -19,6 +19,7 @@ def main() -> None:
     except (TableError, OSError) as error:
         sys.exit(str(error))
     arguments.output.mkdir(parents=True, exist_ok=True)
+    (arguments.output / "Data.inc").write_text(data_source(table))
     (arguments.output / "Table.cpp").write_text(table_source(table))
     (arguments.output / "Routines.inc").write_text(prototypes_source(table))
 

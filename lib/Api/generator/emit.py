@@ -33,7 +33,7 @@ class DataWriter:
         key = f"{c_type}{suffix}{initializer}"
         if key not in self.names:
             name = self.names[key] = f"{c_type}{len(self.names)}"
-            self.definitions.append(f"const {c_type} {name}{suffix} = {initializer};")
+            self.definitions.append(f"{c_type} {name}{suffix} = {initializer};")
         return self.names[key]
 
     def formula(self, node: Formula) -> str:
@@ -73,27 +73,36 @@ class DataWriter:
         return json.dumps(value)
 
 
-def table_source(table: Table) -> str:
+def data_source(table: Table) -> str:
     writer = DataWriter()
     routines = writer.array(tuple(each.routine for each in table.declarations))
     attributes = writer.array(tuple(table.vocabulary.attributes))
     statuses = writer.value(table.vocabulary.types["cublasStatus_t"].values)
-    definitions = "\n".join(f"constinit {line}" for line in writer.definitions)
+    definitions = "\n".join(f"constexpr {line}" for line in writer.definitions)
+    return f"""{BANNER}#include "Api/Api.h"
+
+namespace cublas_lint::api::data {{
+{definitions}
+
+constexpr std::span<const Routine> Routines = {routines};
+constexpr std::span<const Attribute> Attributes = {attributes};
+constexpr const Enumeration *Statuses = {statuses};
+}} // namespace cublas_lint::api::data
+"""
+
+
+def table_source(table: Table) -> str:
     elements = sorted(table.vocabulary.elements.items())
     sizes = "".join(f"  case {key}: return {each.size};\n" for key, each in elements)
     names = "".join(
         f'  case {key}: return "{each.spelling}";\n' for key, each in elements
     )
-    return f"""{BANNER}#include "Api/Api.h"
+    return f"""{BANNER}#include "Api/Data.inc"
 
 namespace cublas_lint::api {{
-namespace {{
-{definitions}
-}} // namespace
-
-std::span<const Routine> routines() {{ return {routines}; }}
-std::span<const Attribute> attributes() {{ return {attributes}; }}
-const Enumeration &statuses() {{ return *{statuses}; }}
+std::span<const Routine> routines() {{ return data::Routines; }}
+std::span<const Attribute> attributes() {{ return data::Attributes; }}
+const Enumeration &statuses() {{ return *data::Statuses; }}
 
 int64_t typeSize(int64_t Type) {{
   switch (Type) {{

@@ -141,6 +141,11 @@ static CUresult release(CUdeviceptr Address) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuMemFreeHost(void *Address) {
+  const auto Start = reinterpret_cast<CUdeviceptr>(Address);
+  mprotect(Address, Blocks.at(Start).Size, PROT_NONE);
+  return release(Start);
+}
 CUresult cuMemFree(CUdeviceptr Address) {
   const Traced Call(__func__, Address);
   return release(Address);
