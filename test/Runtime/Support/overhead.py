@@ -1,8 +1,8 @@
 """Times workloads on a GPU with and without the shim, and under compute-sanitizer.
 
-All processes of a workload stay alive and take turns, so that each sees the same
-clocks and load. Two processes of one kind differ by some per cent, so
-there are several of each, and the figure is the median of their medians.
+All processes of a workload stay alive and take turns in a random order, so that
+each sees the same clocks and load. Two processes of one kind differ by some per
+cent, so there are several of each, and the figure is the median of their medians.
 Then each process under the shim is held against itself, with the shim bypassed.
 Intervals are 95% ones, from resampling the processes.
 """
@@ -86,7 +86,7 @@ def measure(command: list[str], options: argparse.Namespace) -> str:
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(Worker.warm_up, workers))
     for turn in range(options.rounds):
-        for worker in workers:
+        for worker in random.sample(workers, len(workers)):
             if turn < worker.turns:
                 worker.times.append(worker.take_turn()[1])
     medians: dict[str, list[float]] = {}
@@ -120,14 +120,7 @@ def main() -> None:
         shared = ["-shared", "-Xcompiler", "-fPIC", "-cudart", "none"]
         for words in (
             [*shared, str(INPUTS / "bypass.cpp"), "-o", bypass],
-            [
-                str(INPUTS / "saxpy_loop.cpp"),
-                str(INPUTS / "bypass.cpp"),
-                "-o",
-                saxpy,
-                "-lcublas",
-                "-lcuda",
-            ],
+            [str(INPUTS / "saxpy_loop.cpp"), bypass, "-o", saxpy, "-lcublas", "-lcuda"],
         ):
             subprocess.run([*build, *words], check=True)
         training = [sys.executable, str(INPUTS / "training_loop.py"), bypass]
