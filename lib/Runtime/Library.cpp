@@ -1,5 +1,7 @@
 #include "Runtime/Library.h"
 
+#include "Runtime/ForkBarrier.h"
+
 #include <atomic>
 #include <climits>
 #include <cstdio>
@@ -71,7 +73,7 @@ static void *findInAnyCublas(const char *Symbol) {
   };
   for (int Tried = 0;; ++Tried) {
     Search Wanted{Tried, ""};
-    if (!dl_iterate_phdr(Visit, &Wanted))
+    if (const ForkBarrier Barrier; !dl_iterate_phdr(Visit, &Wanted))
       return nullptr;
     if (void *Found = findThrough(Wanted.Path, Symbol))
       return Found;

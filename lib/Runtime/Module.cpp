@@ -1,5 +1,7 @@
 #include "Runtime/Module.h"
 
+#include "Runtime/ForkBarrier.h"
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -46,6 +48,7 @@ static int fillIfAround(dl_phdr_info *Loaded, size_t, void *State) {
 }
 
 Module::Module(uintptr_t Address) : Offset(Address) {
+  const ForkBarrier Barrier;
   dl_iterate_phdr(fillIfAround, this);
 }
 

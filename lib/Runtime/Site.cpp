@@ -1,5 +1,6 @@
 #include "Runtime/Site.h"
 
+#include "Runtime/ForkBarrier.h"
 #include "Runtime/Host.h"
 #include "Runtime/Library.h"
 
@@ -50,6 +51,7 @@ uint64_t Stack::hash() const {
 Stack captureStack(uintptr_t Innermost, unsigned Depth) {
   constexpr int OwnFrames = 14;
   void *All[OwnFrames + Stack::MaxDepth];
+  const ForkBarrier Barrier;
   void **End = All + backtrace(All, OwnFrames + int(Depth));
   Stack Found{{Innermost}, 1};
   void **Start = std::find(All, End, reinterpret_cast<void *>(Innermost));
