@@ -103,7 +103,6 @@ public:
 
   const Site &From;
   const api::Routine &Routine;
-
   /// Integers and addresses; for a floating-point value, whether it is not 0.
   const std::span<const int64_t> Arguments;
   int64_t Group = 0;

@@ -12,7 +12,6 @@ using namespace api;
 }
 
 [[gnu::always_inline]] static Object *create(Call &Now, const Outline &Brief) {
-
   const int64_t Variable = Now.Arguments.front();
   int64_t Address = Variable;
   if (Brief.Does == Change::Create &&

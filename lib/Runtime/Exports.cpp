@@ -39,22 +39,15 @@ template <unsigned Index, class Result, class... Parameters>
 struct Wrapper<Index, Result(Parameters...)> {
   static_assert(sizeof...(Parameters) <= Call::MaxParameters);
   static constexpr Outline Brief{api::data::Routines[Index]};
-  static constexpr uint32_t Pointers =
-                                opaquePointers(api::data::Routines[Index]),
-                            Buffers = buffers(api::data::Routines[Index]);
+  static constexpr Signer Hasher{api::data::Routines[Index]};
 
   void *ReturnAddress;
 
   [[gnu::always_inline]] Result operator()(Parameters... Arguments) const {
     const int64_t Encoded[] = {encode(Arguments)..., 0};
-    Signature Hashes;
-    [[maybe_unused]] unsigned Next = 0;
-    ((Hashes.add(encode(Arguments), Pointers >> Next & 1, Buffers >> Next & 1),
-      ++Next),
-     ...);
     std::conditional_t<Brief.IsCompute, Shared<Brief>, Interception> Around;
     Around.begin(Brief, Index, ReturnAddress, {Encoded, sizeof...(Arguments)},
-                 Hashes);
+                 Hasher.sign(encode(Arguments)...));
     auto *Real = reinterpret_cast<Result (*)(Parameters...)>(Around.real());
     if constexpr (std::is_same_v<Result, int>) {
       return Real ? Around.finish(Brief, Real(Arguments...)) : Around.refusal();

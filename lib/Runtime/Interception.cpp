@@ -3,6 +3,7 @@
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Library.h"
 #include "Runtime/Options.h"
+#include "Runtime/Plan.h"
 #include "Runtime/Repeats.h"
 
 #include <cerrno>
@@ -40,6 +41,7 @@ bool isInsideCublas() { return IsInside; }
   checkOverlaps(Now);
 }
 
+/// For a call that is no repeat: by its plan, or else in full.
 [[gnu::noinline]] static void checkArguments(Call &Now, uint64_t PlanKey,
                                              Repeat This) {
   const Clearance Given = followPlan(Now, PlanKey);
@@ -63,7 +65,6 @@ bool isInsideCublas() { return IsInside; }
     checkArguments(Now, PlanKey, This);
   if (!Brief.IsCompute && !Brief.IsTransfer)
     return;
-
   checkWorkspace(Now, Brief);
   if (deep::isOn() && !Now.IsFaulty)
     deep::checkInputs(Now);

@@ -4,7 +4,7 @@
 #define CUBLAS_LINT_RUNTIME_INTERCEPTION_H
 
 #include "Runtime/Checks.h"
-#include "Runtime/Plan.h"
+#include "Runtime/Signature.h"
 
 namespace cublas_lint::runtime {
 

@@ -64,7 +64,7 @@ uint64_t countOfEndings() { return Endings; }
 
 Allocation recallBounds(uint64_t Address) {
   for (unsigned Bits : {LargeGranuleBits, SmallGranuleBits})
-    if (const Entry *Hint = hintFor(Address, Bits); Hint)
+    if (const Entry *Hint = hintFor(Address, Bits))
       if (const Allocation Known{MemoryKind::Unknown, Hint->Base, Hint->Size};
           Known.contains(Address)) [[likely]]
         return Known;

@@ -18,7 +18,7 @@ public:
   void set(int64_t Id, std::optional<int64_t> Value);
   /// Equal for objects of one kind that were given the same attributes.
   uint64_t fingerprint() const {
-    return extend(extend(Changed, 0), Lost) + WeightedSum;
+    return mix(mix(0, Changed), Lost) + WeightedSum;
   }
 
   Relaxed<api::ObjectKind> Kind;

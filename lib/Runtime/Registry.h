@@ -27,7 +27,8 @@ private:
   std::atomic<T> Value{};
 };
 
-/// One step of a hash that is quick, and good in its high bits.
+/// One step of a hash that is quick, and good in its high bits. It is linear,
+/// so of two such hashes one must be mixed before they are joined.
 constexpr uint64_t extend(uint64_t Hash, uint64_t Value) {
   return (Hash + Value) * 0x9E3779B97F4A7C15;
 }

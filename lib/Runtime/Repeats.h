@@ -14,8 +14,9 @@ class Repeat {
 public:
   /// Whether a scalar is in a live frame depends on where this call's frame is.
   Repeat(const Call &Now, uint64_t PlanKey, uint64_t Addresses)
-      : Hash(extend(extend(extend(PlanKey, Addresses), countOfEndings()),
-                    reinterpret_cast<uintptr_t>(Now.Arguments.data()))) {}
+      : Hash(
+            extend(extend(extend(mix(0, PlanKey), Addresses), countOfEndings()),
+                   reinterpret_cast<uintptr_t>(Now.Arguments.data()))) {}
 
   bool wasCleared() const { return slot() == tag(); }
   void noteCleared() const { slot() = tag(); }

@@ -10,7 +10,7 @@ const int turns = 8;
 
 static void arguments() {
   cublasHandle_t h = newHandle();
-  float *a = device(16), *c = device(16), *onHost = host(16), beta = 0;
+  float *a = device(16), *c = device(16), *onHost = host(16), beta = 0, alphas[] = {1, 1};
   for (int turn = 1; turn <= turns; ++turn) {
     const bool isLast = turn == turns;
     cublasSscal(h, 16, &one, isLast ? onHost : a, 1);  // fault: host-pointer: 'x'
@@ -21,6 +21,8 @@ static void arguments() {
     cublasSscal(h, 4, &one, (float *)((char *)a + isLast), 1); // fault: misaligned: 'x'
     cublasScopy(h, 4, a, 1, a + 4 - isLast, 1);        // fault: aliased-output: 'y'
     cublasScopy(h, 4, a + 3 * isLast, 2, a + 1, 2);    // fault: aliased-output: 'y'
+    // Two changes that cancel in a sum.
+    cublasSaxpy(h, 8, alphas + 1 - isLast, a, 1, c, 1 + 4 * isLast); // fault: buffer-overrun: 'y'
     beta = isLast;
     cublasSgeam(h, N, N, 4, 4, &one, a, 4, &beta, onHost, 4, c, 4); // fault: host-pointer: 'B'
   }
