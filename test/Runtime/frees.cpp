@@ -62,7 +62,7 @@ static void aSmallerBufferAtTheSameAddress() {
 
 static void aDeviceReset() {
   unwritten(256 << 20); // So that later memory does not take the place of x.
-  SCALE_AROUND(1 << 20, (OK(cuDevicePrimaryCtxReset(0)), start(), h = newHandle())); // fault: use-after-free: 'x'
+  SCALE_AROUND(1 << 20, (OK(cuDevicePrimaryCtxReset(0)), keepFromHost(x), start(), h = newHandle())); // fault: use-after-free: 'x'
 }
 
 #ifndef ON_GPU

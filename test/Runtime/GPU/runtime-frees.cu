@@ -31,6 +31,7 @@ int main() {
   for (int turn = 0; turn < 100; ++turn) {
     if (turn == 99) {
       OK(cudaDeviceReset());
+      keepFromHost(reset);
       h = newHandle();
     }
     cublasSscal(h, count, &zero, reset, 1); // fault: use-after-free: 'x'

@@ -14,6 +14,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define REQUIRE(condition)                                                     \
   ((condition) ? (void)0                                                       \
@@ -64,6 +65,12 @@ inline float *managed(size_t count) {
   CUdeviceptr address;
   OK(cuMemAllocManaged(&address, count * sizeof(float), CU_MEM_ATTACH_GLOBAL));
   return (float *)address;
+}
+
+// A reset gives addresses back to the kernel, and the host's next mapping might
+// take them. This fails, and is not needed, where they are still reserved.
+inline void keepFromHost(void *address) {
+  mmap(address, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 }
 
 inline CUstream newStream(unsigned flags = CU_STREAM_NON_BLOCKING) {
