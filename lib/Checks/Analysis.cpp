@@ -2,7 +2,7 @@
 #include "Checks/StrayHostStores.h"
 #include "Checks/Tally.h"
 #include "Checks/Wording.h"
-#include "Flow/Explore.h"
+#include "Flow/Engine/Explore.h"
 
 #include "llvm/ADT/StringSet.h"
 

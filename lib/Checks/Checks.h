@@ -4,8 +4,8 @@
 #define CUBLAS_LINT_CHECKS_CHECKS_H
 
 #include "Checks/Analysis.h"
-#include "Flow/CublasCall.h"
-#include "Flow/Statuses.h"
+#include "Flow/Engine/CublasCall.h"
+#include "Flow/Link/Statuses.h"
 
 namespace cublas_lint::checks {
 

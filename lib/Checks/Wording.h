@@ -4,7 +4,7 @@
 #define CUBLAS_LINT_CHECKS_WORDING_H
 
 #include "Checks/Checks.h"
-#include "Flow/Solver.h"
+#include "Flow/Domains/Solver.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -7,9 +7,9 @@
 #ifndef CUBLAS_LINT_DRIVER_GROUPS_H
 #define CUBLAS_LINT_DRIVER_GROUPS_H
 
-#include "Driver/Context.h"
-#include "Driver/Modules.h"
-#include "Driver/Project.h"
+#include "Driver/Parsing/Context.h"
+#include "Driver/Parsing/Modules.h"
+#include "Driver/Project/Project.h"
 
 #include <vector>
 

@@ -2,8 +2,8 @@
 
 #include "Checks/Analysis.h"
 #include "Driver/Groups.h"
-#include "Driver/Modules.h"
-#include "Flow/Serialize.h"
+#include "Driver/Parsing/Modules.h"
+#include "IR/Serialize.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"

@@ -3,8 +3,8 @@
 #ifndef CUBLAS_LINT_DRIVER_LINT_H
 #define CUBLAS_LINT_DRIVER_LINT_H
 
-#include "Driver/Context.h"
-#include "Driver/Project.h"
+#include "Driver/Parsing/Context.h"
+#include "Driver/Project/Project.h"
 #include "Report/Finding.h"
 
 #include <map>

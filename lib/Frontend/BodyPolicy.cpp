@@ -1,8 +1,8 @@
 #include "Frontend/BodyPolicy.h"
 
 #include "Frontend/Frontend.h"
+#include "Frontend/Lower/Types.h"
 #include "Frontend/SourceText.h"
-#include "Frontend/Types.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

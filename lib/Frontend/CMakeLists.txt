@@ -1,19 +1,5 @@
-add_library(
-  LintFrontend STATIC
-  BodyPolicy.cpp
-  Calls.cpp
-  Cleanups.cpp
-  Containers.cpp
-  Emitter.cpp
-  Expressions.cpp
-  Holders.cpp
-  Lower.cpp
-  ModuleBuilder.cpp
-  Objects.cpp
-  SharedPointers.cpp
-  SourceText.cpp
-  Statements.cpp
-  Types.cpp)
+file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *.cpp)
+add_library(LintFrontend STATIC ${Sources})
 # Clang's AST headers take longer to compile than all of these files together.
 set_target_properties(LintFrontend PROPERTIES UNITY_BUILD ON
                                               UNITY_BUILD_BATCH_SIZE 0)

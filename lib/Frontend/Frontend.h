@@ -3,7 +3,7 @@
 #ifndef CUBLAS_LINT_FRONTEND_FRONTEND_H
 #define CUBLAS_LINT_FRONTEND_FRONTEND_H
 
-#include "Flow/IR.h"
+#include "IR/IR.h"
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"

@@ -1,7 +1,7 @@
-#include "Flow/PersistentMap.h"
-#include "Flow/Serialize.h"
-#include "Flow/Solver.h"
-#include "Flow/Streams.h"
+#include "Flow/Domains/PersistentMap.h"
+#include "Flow/Domains/Solver.h"
+#include "Flow/Domains/Streams.h"
+#include "IR/Serialize.h"
 
 #include <gtest/gtest.h>
 

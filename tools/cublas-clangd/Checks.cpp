@@ -3,7 +3,7 @@
 #include "Hooks.h"
 
 #include "Checks/Analysis.h"
-#include "Driver/CheckGlobs.h"
+#include "Driver/Project/CheckGlobs.h"
 
 #include "clang-tidy/ClangTidyOptions.h"
 #include "llvm/ADT/STLExtras.h"

@@ -3,7 +3,7 @@
 
 #include "Hooks.h"
 
-#include "Driver/Flags.h"
+#include "Driver/Project/Flags.h"
 
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"

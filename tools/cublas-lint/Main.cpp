@@ -1,7 +1,7 @@
 // The command. docs/command-line.md describes it.
 #include "Checks/Analysis.h"
 #include "Driver/Lint.h"
-#include "Driver/Toolkit.h"
+#include "Driver/Project/Toolkit.h"
 #include "Report/Baseline.h"
 #include "Report/CheckDocs.h"
 #include "Report/Diff.h"

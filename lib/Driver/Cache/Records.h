@@ -1,0 +1,88 @@
+// What workers send back and the cache keeps, and its form as bytes.
+
+#ifndef CUBLAS_LINT_DRIVER_CACHE_RECORDS_H
+#define CUBLAS_LINT_DRIVER_CACHE_RECORDS_H
+
+#include "Driver/Project/Files.h"
+#include "IR/Archive.h"
+#include "Report/Finding.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cublas_lint::driver {
+
+/// Describes precompiled headers, which are stored apart.
+struct Preamble {
+  std::vector<Dependency> Dependencies;
+  /// The headers that were entered, other than system headers.
+  std::vector<std::string> Headers;
+  std::vector<uint64_t> TopLevelDeclarations;
+  /// Of the precompiled bytes. Empty if the headers do not compile alone.
+  std::string Key;
+};
+
+/// One file after parsing.
+struct Lowered {
+  std::vector<Dependency> Dependencies;
+  /// The key of those of its preamble, a list that many files share.
+  std::string SharedDependencies;
+  std::vector<std::string> Headers;
+  /// The project's own external symbols.
+  std::vector<std::string> Defines, Needs;
+  /// A serialised flow::Module, or empty if there is a Failure.
+  std::string Module;
+  std::string Failure;
+};
+
+struct RecordSchema {
+  template <class Archive, class T> static void members(Archive &Visit, T &X) {
+    using Record = std::remove_const_t<T>;
+    if constexpr (std::is_same_v<Record, Dependency>)
+      Visit(X.Path, X.Asked, X.Answer);
+    else if constexpr (std::is_same_v<Record, Preamble>)
+      Visit(X.Dependencies, X.Headers, X.TopLevelDeclarations, X.Key);
+    else if constexpr (std::is_same_v<Record, Lowered>)
+      Visit(X.Dependencies, X.SharedDependencies, X.Headers, X.Defines, X.Needs,
+            X.Module, X.Failure);
+    else if constexpr (std::is_same_v<Record, report::Location>)
+      Visit(X.File, X.Line, X.Column);
+    else if constexpr (std::is_same_v<Record, report::Note>)
+      Visit(X.Where, X.Message);
+    else if constexpr (std::is_same_v<Record, report::Fix>)
+      Visit(X.Where, X.Length, X.Replacement);
+    else if constexpr (std::is_same_v<Record, report::Call>)
+      Visit(X.Where, X.LastLine, X.Symbol, X.Function, X.Operand);
+    else if constexpr (std::is_same_v<Record, report::Finding>)
+      Visit(X.Where, X.Check, X.Message, X.Function, X.Notes, X.Fixes, X.About);
+    else if constexpr (std::is_same_v<Record, report::Gap>)
+      Visit(X.Where, X.Function, X.Reason, X.IsFailure);
+    else if constexpr (std::is_same_v<Record, report::UnknownSource>)
+      Visit(X.Kind, X.Name, X.Arguments);
+    else if constexpr (std::is_same_v<Record, report::Statistics>)
+      Visit(X.Calls, X.Right, X.Wrong, X.Undecided, X.Functions, X.Skipped,
+            X.OverBudget, X.UnknownSources);
+    else
+      Visit(X.Findings, X.Gaps, X.Stats);
+  }
+};
+
+template <class... T> std::string toBytes(const T &...Records) {
+  std::string Bytes;
+  flow::ArchiveWriter<RecordSchema>{Bytes}(Records...);
+  return Bytes;
+}
+
+template <class T> std::optional<T> fromBytes(llvm::StringRef Bytes) {
+  T Record;
+  flow::ArchiveReader<RecordSchema> In(Bytes);
+  In(Record);
+  if (llvm::errorToBool(In.takeError()))
+    return std::nullopt;
+  return Record;
+}
+
+} // namespace cublas_lint::driver
+
+#endif // CUBLAS_LINT_DRIVER_CACHE_RECORDS_H

@@ -1,0 +1,52 @@
+// What a compile command says about how its file parses on the host side.
+//
+// A command is data. Only options known to change the parse are kept, so none
+// that names a program, a plugin or an output ever reaches Clang.
+#ifndef CUBLAS_LINT_DRIVER_PROJECT_COMMAND_H
+#define CUBLAS_LINT_DRIVER_PROJECT_COMMAND_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cublas_lint::driver {
+
+enum class Language : std::uint8_t { Other, C, Cxx, Cuda };
+
+/// By its extension; headers too.
+Language languageOf(llvm::StringRef File);
+bool isHeader(llvm::StringRef File);
+
+/// Paths are absolute.
+struct Command {
+  std::string File;
+  Language Lang = Language::Other;
+  std::string Compiler;
+  std::string Standard; ///< "c++17", or empty.
+  std::vector<std::string> QuoteFolders, Folders, SystemFolders;
+  std::vector<std::string> ForcedIncludes;
+  std::vector<std::string> Flags; ///< Macros and dialect, as Clang spells them.
+  std::string CudaPath;
+  std::string Output;
+  bool Links = true;
+  std::vector<std::string> UnreadOptionFiles;
+
+  /// Reads more options of nvcc, gcc or Clang.
+  void append(llvm::ArrayRef<std::string> Options, llvm::StringRef Directory);
+
+  /// By file first.
+  auto operator<=>(const Command &) const = default;
+};
+
+bool isNvcc(llvm::ArrayRef<std::string> CommandLine);
+
+Command readCommand(llvm::ArrayRef<std::string> CommandLine,
+                    llvm::StringRef Directory, llvm::StringRef File);
+
+} // namespace cublas_lint::driver
+
+#endif

@@ -1,0 +1,66 @@
+// From the paths that the user names to the files to parse, with their flags.
+
+#ifndef CUBLAS_LINT_DRIVER_PROJECT_PROJECT_H
+#define CUBLAS_LINT_DRIVER_PROJECT_PROJECT_H
+
+#include "Driver/Project/Command.h"
+#include "Driver/Project/Configuration.h"
+#include "Driver/Project/Outline.h"
+#include "Report/Finding.h"
+
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cublas_lint::driver {
+
+struct Request {
+  std::vector<std::string> Paths; ///< Files and folders.
+  std::string DatabasePath;
+  /// What follows "--". Without DatabasePath, no database is then looked for.
+  std::optional<std::vector<std::string>> Flags;
+  std::vector<std::string> ExtraFlags;
+  std::string CudaPath;
+  /// Read the files of the database that Paths leave out.
+  bool UseContext = true;
+};
+
+enum class Role : uint8_t {
+  Context,  ///< Only tells about the others.
+  Includer, ///< Linted for the sake of a header that it includes.
+  Linted,
+  Standby, ///< A header, parsed alone if no includer turns out to reach it.
+};
+
+struct Unit {
+  Command Compile;
+  std::vector<std::string> Arguments; ///< For Clang, without the file.
+  std::string Target;
+  const Configuration *Config = nullptr;
+  Role Use = Role::Context;
+  bool IsInferred = false; ///< No database lists it.
+};
+
+struct Project {
+  std::vector<Unit> Units;        ///< Sorted by file.
+  std::vector<std::string> Paths; ///< Those requested, canonical.
+  std::vector<std::string> Databases;
+  std::vector<report::Gap> Gaps;
+  /// Every file of the project is among Units.
+  bool IsWhole = false;
+
+  bool isRequested(llvm::StringRef File) const;
+  unsigned countLinted() const;
+};
+
+llvm::Expected<Project> loadProject(const Request &Wanted, Files &Disk,
+                                    Outlines &Shapes, Configurations &Configs);
+
+/// Writes compile_commands.json into Folder, with commands that Clang accepts.
+llvm::Error writeDatabase(const Project &Code, llvm::StringRef Folder);
+
+} // namespace cublas_lint::driver
+
+#endif // CUBLAS_LINT_DRIVER_PROJECT_PROJECT_H

@@ -1,0 +1,205 @@
+#include "Flow/Domains/Solver.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <numeric>
+#include <random>
+
+namespace cublas_lint::flow {
+namespace {
+
+using SymbolList = llvm::SmallVector<Symbol, 8>;
+using Assignment = llvm::DenseMap<Symbol, int64_t>;
+
+constexpr unsigned Samples = 400;
+constexpr unsigned MaxExampleSymbols = 16;
+
+/// The sign of P wherever each symbol is at least its floor, if shifting the
+/// symbols there leaves coefficients of one sign.
+Truth isPositive(Algebra &Math, Polynomial P,
+                 llvm::function_ref<int64_t(Symbol)> Floor) {
+  SymbolList Factors;
+  for (const Term &T : Math.terms(P))
+    for (const Symbol S : T.factors())
+      if (!llvm::is_contained(Factors, S))
+        Factors.push_back(S);
+  if (llvm::any_of(Factors, [&](Symbol S) { return Floor(S) == INT64_MIN; }))
+    return Truth::Maybe;
+  const Polynomial Shifted = Math.substitute(P, [&](Symbol S) {
+    return llvm::is_contained(Factors, S)
+               ? std::optional(Math.add(Algebra::of(S), {Floor(S)}))
+               : std::nullopt;
+  });
+  const bool Positive = Shifted.Constant > 0;
+  const bool Agrees = llvm::all_of(Math.terms(Shifted), [&](const Term &T) {
+    return (T.Coefficient > 0) == Positive &&
+           llvm::all_of(T.factors(), [&](Symbol S) {
+             return llvm::is_contained(Factors, S);
+           });
+  });
+  return Agrees ? truth(Positive) : Truth::Maybe;
+}
+
+class ExampleSearch {
+public:
+  ExampleSearch(Algebra &Math, const Conditions &Path, Polynomial Difference,
+                llvm::ArrayRef<Symbol> Counters)
+      : Math(Math), Path(Path), Difference(Difference), Counters(Counters) {
+    Math.leaves(Difference, Chosen);
+  }
+
+  std::optional<Assignment> run() {
+    if (!gatherRelatedBounds())
+      return std::nullopt;
+    // Inputs first, as they bound the counters.
+    llvm::sort(Chosen, [&](Symbol A, Symbol B) {
+      return std::pair(isCounter(A), A) < std::pair(isCounter(B), B);
+    });
+    for (unsigned Round = 0; Round != Samples; ++Round) {
+      Values.clear();
+      for (const Symbol S : Chosen)
+        if (const std::optional<int64_t> Value =
+                isCounter(S) ? chooseTurn(S) : chooseInput(S, Round))
+          Values[S] = *Value;
+      if (Values.size() == Chosen.size() && satisfiesBounds() &&
+          Math.evaluate(Difference, Values) > 0)
+        return Values;
+    }
+    return std::nullopt;
+  }
+
+private:
+  bool isCounter(Symbol S) const { return llvm::is_contained(Counters, S); }
+  bool isFree(Symbol S) const {
+    return isCounter(S) || Math.info(S).Kind == SymbolKind::Input;
+  }
+
+  /// False if some symbol that matters is not ours to choose.
+  bool gatherRelatedBounds() {
+    // NOLINTNEXTLINE(modernize-loop-convert): the body adds to Chosen.
+    for (size_t Next = 0; Next != Chosen.size(); ++Next) {
+      const Symbol S = Chosen[Next];
+      if (!isFree(S) || Chosen.size() > MaxExampleSymbols)
+        return false;
+      for (const Conditions::Bound &B : Path.bounds())
+        if (!llvm::is_contained(Related, &B) &&
+            Math.mentions({0, B.Terms},
+                          [&](Symbol Each) { return Each == S; })) {
+          Related.push_back(&B);
+          Math.leaves({0, B.Terms}, Chosen);
+        }
+    }
+    return true;
+  }
+
+  /// Bounds with a symbol that has no value yet are left for later.
+  bool satisfiesBounds() const {
+    return llvm::all_of(Related, [&](const Conditions::Bound *B) {
+      const std::optional<int64_t> Value = Math.evaluate({0, B->Terms}, Values);
+      return Value ? B->admits(*Value) : Values.size() < Chosen.size();
+    });
+  }
+
+  std::optional<int64_t> chooseInput(Symbol S, unsigned Round) {
+    // Small first, to read well; then sizes that pass tests of divisibility.
+    static constexpr std::array<int64_t, 4> Units{1, 4, 32, 256};
+    const Range Allowed = Path.range(Math, Algebra::of(S));
+    const int64_t Value = Units[Round * Units.size() / Samples] *
+                          static_cast<int64_t>(2 + Random() % 5);
+    if (Allowed.contains(Value))
+      return Value;
+    return Value > Allowed.High ? Allowed.High
+                                : fold(Opcode::Add, Allowed.Low,
+                                       static_cast<int64_t>(Random() % 5));
+  }
+
+  /// The first or the last turn. A loop with no known last turn gives none.
+  std::optional<int64_t> chooseTurn(Symbol S) {
+    const auto Admits = [&](int64_t Turn) {
+      Values[S] = Turn;
+      const bool Result = satisfiesBounds();
+      Values.erase(S);
+      return Result;
+    };
+    const int64_t First = Path.range(Math, Algebra::of(S)).Low;
+    int64_t Last = First;
+    int64_t Past = int64_t{1} << 31;
+    if (Admits(Past))
+      return std::nullopt;
+    if (Random() % 4 == 0)
+      return First;
+    while (Last + 1 < Past) {
+      const int64_t Middle = std::midpoint(Last, Past);
+      (Admits(Middle) ? Last : Past) = Middle;
+    }
+    return Last;
+  }
+
+  Algebra &Math;
+  const Conditions &Path;
+  Polynomial Difference;
+  llvm::ArrayRef<Symbol> Counters;
+  SymbolList Chosen;
+  llvm::SmallVector<const Conditions::Bound *> Related;
+  Assignment Values;
+  std::minstd_rand
+      Random; // NOLINT(bugprone-random-generator-seed): findings must repeat.
+};
+
+} // namespace
+
+Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need,
+               Polynomial Have, llvm::ArrayRef<Symbol> Counters) {
+  Need = Path.resolve(Math, Need);
+  Have = Path.resolve(Math, Have);
+  const Polynomial Difference = Math.sub(Need, Have);
+  if (Difference.isConstant())
+    return {truth(Difference.Constant > 0)};
+  const Range Values = Path.range(Math, Difference);
+  if (Values.High <= 0)
+    return {Truth::No};
+
+  // What makes up both sides is a dimension: a program is not written for
+  // dimensions of 0 or 1 alone.
+  const auto IsIn = [&](Polynomial P, Symbol S) {
+    return Math.mentions(P, [&](Symbol Each) { return Each == S; });
+  };
+  const auto IsDimension = [&](Symbol S) {
+    return IsIn(Need, S) && IsIn(Have, S) &&
+           Math.info(S).Kind != SymbolKind::Counter;
+  };
+  const auto Floor = [&](Symbol S, int64_t OfDimension) {
+    const Range Known = Path.range(Math, Algebra::of(S));
+    return IsDimension(S)
+               ? std::max(Known.Low, std::min(OfDimension, Known.High))
+               : Known.Low;
+  };
+  if (isPositive(Math, Difference, [&](Symbol S) { return Floor(S, 1); }) ==
+      Truth::No)
+    return {Truth::No};
+  if (isPositive(Math, Difference, [&](Symbol S) {
+        return IsDimension(S) ? Floor(S, 2) : INT64_MIN;
+      }) == Truth::Yes)
+    return {Truth::Yes};
+
+  // Against a fixed size, an input that is too large is the user's mistake.
+  const auto HasInput = [&](Polynomial P) {
+    return Math.mentions(
+        P, [&](Symbol S) { return Math.info(S).Kind == SymbolKind::Input; });
+  };
+  if (HasInput(Need) != HasInput(Have) ||
+      (HasInput(Need) && Path.isIncomplete()))
+    return {};
+  std::optional<Assignment> Example =
+      ExampleSearch(Math, Path, Difference, Counters).run();
+  if (!Example)
+    return {};
+  const bool ChoosesInput = llvm::any_of(*Example, [&](const auto &Entry) {
+    return !llvm::is_contained(Counters, Entry.first);
+  });
+  return ChoosesInput && !HasInput(Need)
+             ? Excess()
+             : Excess{Truth::Yes, std::move(*Example)};
+}
+
+} // namespace cublas_lint::flow

@@ -1,0 +1,390 @@
+// Calls into the program's own code, into cuBLAS, and into the unknown.
+#include "Flow/Domains/Arithmetic.h"
+#include "Flow/Engine/CublasEffects.h"
+#include "Flow/Engine/Interpreter.h"
+#include "Flow/Engine/Merge.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cublas_lint::flow {
+
+constexpr uint8_t MaxOverruns = 2;
+// Accessors are followed even when the steps have run out.
+constexpr size_t SmallFunction = 16;
+
+Value Interpreter::status() {
+  return Value::integer(Mode == Entry::Failing ? Math.fresh(SymbolKind::Blurred)
+                                               : Polynomial());
+}
+
+void Interpreter::findLeaks(State &S,
+                            llvm::function_ref<bool(RegionId)> IsCandidate) {
+  llvm::SmallDenseSet<RegionId> Lost;
+  for (const RegionId Each : S.Handles)
+    if (Heap.region(Each).Kind == RegionKind::Library && IsCandidate(Each))
+      if (const Object &Contents = Heap.object(S, Each);
+          !Contents.HasEscaped && !Contents.IsMany && !Contents.Freed)
+        Lost.insert(Each);
+  const auto Keep = [&](const Value &Held) {
+    if (Held.isPointer())
+      Lost.erase(Held.Region);
+  };
+  Keep(S.Result);
+  if (!Lost.empty())
+    llvm::for_each(S.Registers, Keep);
+  if (!Lost.empty())
+    S.Objects.differences(
+        {}, [&](RegionId, const Object *Contents, const Object *) {
+          if (!Contents->Freed)
+            Memory::forEachValue(*Contents, Keep);
+          return !Lost.empty();
+        });
+  for (const RegionId Each : llvm::to_vector(S.Handles))
+    if (Lost.contains(Each)) {
+      suspect(S, [&](const Moment &At, Suspicions &Found) {
+        Checks.leak(At, Each, Found);
+      });
+      S.Handles.erase(Each);
+    }
+}
+
+Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
+                          ArgumentSource Arguments, Batch &Thrown) {
+  if (States.empty())
+    return States;
+  Frame In;
+  In.Function = &Callee;
+  In.Base = States.front().Registers.size();
+  In.Current = Callee.First;
+  In.Slots.resize(Callee.body().Slots.size());
+  for (State &S : States) {
+    llvm::SmallVector<Value, 8> Given = Arguments(S);
+    Given.resize(Callee.Code->Parameters.size());
+    for (const auto [Each, Declared, Parameter] :
+         llvm::zip(Given, Callee.DeclaredParameters, Callee.Code->Parameters))
+      S.Registers.push_back(Parameter.Ty.Element == api::Address ||
+                                    Stack.empty()
+                                ? Each
+                                : assumeSpace(S, Each, Declared, true));
+  }
+  const RegionId FirstRegion = Heap.nextRegion();
+  Covered.Entered.set(&Callee - Code.Functions.data());
+  ++Running[&Callee];
+  Stack.push_back(&In);
+  In.Pending[0] = std::move(States);
+  runUpTo(In, INT32_MAX);
+  for (State &S : llvm::concat<State>(In.Returned, In.Thrown)) {
+    S.Registers.resize(In.Base);
+    for (const RegionId Slot : In.Slots)
+      if (Slot != 0)
+        S.Objects.erase(Slot);
+    if (!Callee.isMain() && !S.Handles.empty())
+      findLeaks(S, [&](RegionId Handle) { return Handle >= FirstRegion; });
+  }
+  judge(In.Returned.size() + In.Thrown.size());
+  Stack.pop_back();
+  --Running[&Callee];
+  Thrown = std::move(In.Thrown);
+  reduce(Heap, In.Returned, stateLimit());
+  return std::move(In.Returned);
+}
+
+FunctionId Interpreter::calleeOf(Frame &In, State &S, const Call &Written) {
+  if (Written.VirtualKey.empty()) {
+    const Value Callee = operand(In, S, Written.Callee);
+    return Callee.Kind == ValueKind::Function
+               ? static_cast<FunctionId>(Callee.Number.Constant)
+               : None;
+  }
+  const Value Self = operand(In, S, Written.Arguments.front().Value);
+  const Value Table = Self.isPointer() && Self.Number.isConstant()
+                          ? Heap.peek(Heap.object(S, Self.Region),
+                                      Self.Number.Constant, PointerType.Bytes)
+                          : Value();
+  if (Table.Kind == ValueKind::Class)
+    for (const Override &Each :
+         Code.Units[Table.Region].Code->Classes[Table.Number.Constant])
+      if (Each.Key == Written.VirtualKey)
+        return Code.Units[Table.Region].Functions[Each.Function];
+  // What the program never overrides, such as exception::what, is a library's.
+  const FunctionId Named = In.Function->Home->Functions[Written.Callee.Value];
+  return Code.targets(*In.Function, Written).empty() &&
+                 !Code.Functions[Named].hasBody()
+             ? Named
+             : None;
+}
+
+static bool isHelper(const LinkedFunction &Callee) {
+  return !Callee.LeadsToCublas && !Callee.CallsIndirectly;
+}
+
+bool Interpreter::mayFollow(const LinkedFunction &Callee) const {
+  if (Stack.size() >= budget::CallDepth ||
+      Running.lookup(&Callee) >= budget::Recursion)
+    return false;
+  if (ranOutOfSteps())
+    return !Callee.CallsCublas && Callee.Code->size() <= SmallFunction;
+  return Callee.Computes ||
+         Covered.Overruns[&Callee - Code.Functions.data()] < MaxOverruns;
+}
+
+Interpreter::Invocation Interpreter::prepare(Frame &In, State &S,
+                                             const Instruction &Next,
+                                             const LinkedFunction *Callee) {
+  Invocation Made{Next, In.Function->body().Calls[Next.Index], Callee};
+  for (const Argument &Each : Made.Written.Arguments) {
+    const Value Given = Made.Arguments.emplace_back(operand(In, S, Each.Value));
+    // Registers have no names, so a size is named after how it is first passed.
+    if (SymbolInfo &Info =
+            Math.info(Given.isInteger() ? Algebra::asSymbol(Given.Number) : 0);
+        Info.Name.empty() && Info.Kind != SymbolKind::Derived &&
+        !Given.Number.isConstant())
+      Info.Name =
+          Algebra::asSymbol(Given.Number) ? llvm::StringRef(Each.Text) : "";
+  }
+  return Made;
+}
+
+bool Interpreter::follow(Frame &In, const Instruction &Next,
+                         const LinkedFunction &Callee, Batch &States) {
+  const bool HasOwnBudget =
+      !Callee.Computes && !IsInHelper &&
+      Callee.Code->size() + Callee.Callees.size() > SmallFunction / 2;
+  const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps *
+                           (States.size() + 3) / 4;
+  if (In.Function->body().Calls[Next.Index].Callee.Kind !=
+      OperandKind::Function)
+    Covered.Dispatched.set(&Callee - Code.Functions.data());
+  const size_t Found = Findings.size();
+  const Batch Before = HasOwnBudget ? States : Batch();
+  Batch Thrown;
+  {
+    const llvm::SaveAndRestore Limit(
+        AbortLimit,
+        HasOwnBudget ? std::min(AbortLimit, Steps + Allowed) : AbortLimit);
+    const llvm::SaveAndRestore Helper(
+        IsInHelper, IsInHelper || (HasOwnBudget && isHelper(Callee)));
+    States = invoke(
+        Callee, std::move(States),
+        [&](State &S) { return prepare(In, S, Next, &Callee).Arguments; },
+        Thrown);
+  }
+  if (IsAborted && HasOwnBudget && Steps <= AbortLimit) {
+    IsAborted = false;
+    ++Covered.Overruns[&Callee - Code.Functions.data()];
+    Findings.resize(Found);
+    States = Before;
+    return false;
+  }
+  raise(In, Next.Target, std::move(Thrown));
+  return true;
+}
+
+/// Asked again, `use_gpu()` probably gives the same answer and `next()`
+/// another, so a path that depends on the two being different is doubtful.
+Value Interpreter::answer(const Invocation &Made) {
+  std::vector<int64_t> Question{Made.Callee - Code.Functions.data()};
+  for (const Value &Given : Made.Arguments)
+    if (Given.isPointer() && Heap.region(Given.Region).Kind != RegionKind::Slot)
+      Question.push_back(Given.Region);
+  const bool IsNew = Questions.insert(std::move(Question)).second;
+  return Heap.unknown(Made.Next.Ty,
+                      IsNew ? SymbolKind::Unknown : SymbolKind::Blurred,
+                      Stack.back()->Current);
+}
+
+Value Interpreter::callUnknown(State &S, const Invocation &Made) {
+  const Function *Callee = Made.Callee ? Made.Callee->Code : nullptr;
+  const bool IsSkipped = !Callee || Made.Callee->hasBody() || Callee->IsBroken;
+  const bool IsSystem =
+      !IsSkipped && Callee->IsSystem && !Made.Written.PassesCallback;
+  for (const auto [Passed, Given] :
+       llvm::zip(Made.Written.Arguments, Made.Arguments))
+    Heap.clobber(
+        S, Given,
+        {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue,
+         .Keeps = !IsSystem,
+         .Bytes = Passed.ObjectBytes,
+         .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred});
+  if (!IsSystem &&
+      (!Callee || !Made.Callee->hasBody() || Made.Callee->UsesGlobals))
+    Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
+  if (!IsSystem || !isHostLibraryCall(Callee->Name))
+    S.Work.synchronize(std::nullopt);
+  const Type Result = Made.Next.Ty;
+  if (Result.Kind == TypeKind::Void)
+    return {};
+  if (IsSystem && Result.Kind == TypeKind::Signed &&
+      Result.Bytes == sizeof(int) && isToolkitCall(Callee->Name))
+    return status();
+  // All paths get one answer, so that it does not keep them apart.
+  if (!SharedAnswer)
+    SharedAnswer = IsSkipped ? Heap.unknown(Result, SymbolKind::Blurred,
+                                            Stack.back()->Current)
+                             : answer(Made);
+  return *SharedAnswer;
+}
+
+Value Interpreter::callCublas(State &S, const Invocation &Made) {
+  const api::Routine &Routine = *Made.Callee->Routine;
+  // The legacy interface returns a complex number through a hidden parameter.
+  if (Made.Arguments.size() < Routine.Parameters.size())
+    return callUnknown(S, Made);
+  for (const Value &Hidden :
+       llvm::drop_begin(Made.Arguments, Routine.Parameters.size()))
+    Heap.clobber(S, Hidden, {.Keeps = false});
+  const Moment At = moment(S);
+  CublasCall Call(
+      At, Routine, Made.Written,
+      llvm::ArrayRef(Made.Arguments).take_front(Routine.Parameters.size()));
+  const bool IsRepeat = Mode != Entry::Primary &&
+                        ReachedBefore[Stack.back()->Current] &&
+                        Stack.size() == 1;
+  for (int64_t Group = 0, Groups = Call.groups(); Group != Groups; ++Group) {
+    Call.resolve(Group);
+    if (!IsRepeat)
+      suspect(S, [&](const Moment &, Suspicions &Found) {
+        Checks.cublasCall(Call, Found);
+      });
+    applyWrites(Call);
+  }
+  const auto IsData = [](const auto &Each) {
+    return Each.Kind == api::OperandKind::Data;
+  };
+  if (S.HasSkippedLoop && llvm::any_of(Routine.Operands, IsData) &&
+      (Suspected.empty() || Suspected.back().first != &S))
+    Abstentions += llvm::none_of(Call.Accesses, [&](const Access &Each) {
+      return IsData(*Each.Shape) && Each.Used == Truth::Yes;
+    });
+  const bool Creates = Call.hasEffect(api::EffectKind::Create);
+  const Value Replaced =
+      Creates && Made.Arguments[0].isPointer() &&
+              Made.Arguments[0].Number.isConstant()
+          ? Heap.peek(Heap.object(S, Made.Arguments[0].Region),
+                      Made.Arguments[0].Number.Constant, PointerType.Bytes)
+          : Value();
+  const Value Result = applyEffects(Call, Made.Next.Ty);
+  if (Creates && !S.Handles.empty())
+    findLeaks(S, [&, Newest = *std::prev(S.Handles.end())](RegionId Older) {
+      return Older != Newest &&
+             ((Replaced.isPointer() && Older == Replaced.Region) ||
+              (!Loops.empty() && Heap.region(Older).Allocation == At.site()));
+    });
+  return Routine.Returns == api::Result::Status ? status() : Result;
+}
+
+void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
+  const std::optional<Queue> Stream =
+      Made.Written.IsLaunch ? queueOf(Heap, S,
+                                      Made.Written.Stream == Operand()
+                                          ? Value::integer({})
+                                          : operand(In, S, Made.Written.Stream))
+                            : std::nullopt;
+  bool HasIndex = false;
+  for (const Value &Given : Made.Arguments) {
+    HasIndex |= Given.From == Origin::OneBased;
+    if (Given.isPointer())
+      Memory::forEachValue(Heap.object(S, Given.Region),
+                           [&](const Value &Held) {
+                             HasIndex |= Held.From == Origin::OneBased;
+                           });
+  }
+  // A kernel is followed only to see how it uses an index from cuBLAS.
+  if (HasIndex && Made.Callee && Made.Callee->hasBody() &&
+      mayFollow(*Made.Callee)) {
+    const llvm::SaveAndRestore Device(IsOnDevice, true);
+    const llvm::SaveAndRestore Unfinished(Suspected, {});
+    Batch Thrown;
+    invoke(*Made.Callee, {S}, [&](State &) { return Made.Arguments; }, Thrown);
+  }
+  S.Work.enqueue(Stream);
+  Streams Queued = S.Work;
+  for (const auto [Passed, Given] :
+       llvm::zip(Made.Written.Arguments, Made.Arguments)) {
+    if (!Given.isPointer())
+      continue;
+    if (Passed.IsReadOnly)
+      touch(S, {.Pointer = {Given.Kind, Origin::Plain, Given.Element,
+                            Given.Region, Given.Number},
+                .IsOnHost = false,
+                .Stream = Stream});
+    if (Passed.IsWritten && !Heap.object(S, Given.Region).IsMany)
+      Queued.write(Stream, {{Given.Region, Given.Number}, moment(S).site()});
+    Heap.clobber(S, Given,
+                 {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue,
+                  .Keeps = false,
+                  .Leaves = SymbolKind::Unknown});
+  }
+  S.Work = std::move(Queued);
+}
+
+Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
+  const Call &Written = In.Function->body().Calls[Next.Index];
+  const Site Where = In.Current;
+  llvm::SmallVector<std::pair<FunctionId, Batch>, 1> ByCallee;
+  for (State &S : States) {
+    S.Registers.resize(In.Base + Next.Immediate);
+    const FunctionId Callee = calleeOf(In, S, Written);
+    auto *Group = llvm::find_if(
+        ByCallee, [&](const auto &Each) { return Each.first == Callee; });
+    (Group == ByCallee.end() ? ByCallee.emplace_back(Callee, Batch()) : *Group)
+        .second.push_back(std::move(S));
+  }
+  States.clear();
+  Covered.Reached.set(Where);
+  for (auto &[Id, Group] : ByCallee) {
+    const LinkedFunction *Callee = Id == None ? nullptr : &Code.Functions[Id];
+    const bool HasBody = Callee && Callee->hasBody() && !Written.IsLaunch;
+    if (!HasBody || !mayFollow(*Callee) || !follow(In, Next, *Callee, Group)) {
+      if (HasBody)
+        Covered.Skipped.set(Id);
+      SharedAnswer.reset();
+      Heap.SharedAllocation = 0;
+      for (State &S : Group) {
+        const Invocation Made = prepare(In, S, Next, Callee);
+        if (Written.IsLaunch)
+          launch(In, S, Made);
+        else
+          S.Result = Callee && Callee->Routine    ? callCublas(S, Made)
+                     : Callee && Callee->Modelled ? callModel(S, Made)
+                                                  : callUnknown(S, Made);
+      }
+      judge(Group.size());
+    }
+    for (State &S : Group) {
+      applyDeclarations(In, S, Next, Callee);
+      assign(In, S, Next.Dest,
+             retype(Heap, std::exchange(S.Result, {}), Next.Ty.Element));
+      States.push_back(std::move(S));
+    }
+  }
+  return States;
+}
+
+/// What the user says of a function outweighs what its body seems to do.
+void Interpreter::applyDeclarations(Frame &In, State &S,
+                                    const Instruction &Next,
+                                    const LinkedFunction *Callee) {
+  const auto Declared = [&](Value Seen, Space Where) {
+    return Seen.isZero() || Heap.space(S, Seen) == Where
+               ? Seen
+               : Heap.foreign({Where, In.Current, true}, In.Current);
+  };
+  if (const Fact Holds = Heap.Known.ofResult(In.Current); Holds.IsDeclared)
+    S.Result = Declared(S.Result, Holds.Where);
+  else if (Callee && Callee->Declared != Space::Unknown)
+    S.Result = Declared(S.Result, Callee->Declared);
+  if (!Callee)
+    return;
+  for (const auto [Where, Parameter, Passed] :
+       llvm::zip(Callee->DeclaredParameters, Callee->Code->Parameters,
+                 In.Function->body().Calls[Next.Index].Arguments))
+    if (Where != Space::Unknown && Parameter.Ty.Element == api::Address) {
+      const Value Output = operand(In, S, Passed.Value);
+      const Value Seen = Heap.load(S, Output, PointerType, 0);
+      Heap.store(S, Output, Declared(Seen.isZero() ? Value() : Seen, Where),
+                 PointerType.Bytes);
+    }
+}
+
+} // namespace cublas_lint::flow

@@ -1,0 +1,174 @@
+// The instructions that neither jump nor call.
+#include "Flow/Domains/Arithmetic.h"
+#include "Flow/Engine/Interpreter.h"
+
+namespace cublas_lint::flow {
+
+void Interpreter::assign(const Frame &In, State &S, int32_t Register,
+                         Value To) {
+  if (S.Registers.size() <= In.Base + Register)
+    S.Registers.resize(In.Base + Register + 1);
+  S.Registers[In.Base + Register] = To;
+}
+
+Value Interpreter::operand(Frame &In, State &S, Operand Used) {
+  const Unit &Home = *In.Function->Home;
+  switch (Used.Kind) {
+  case OperandKind::Register:
+    return In.Base + Used.Value < S.Registers.size()
+               ? S.Registers[In.Base + Used.Value]
+               : Value();
+  case OperandKind::Integer:
+    return Value::integer({Used.Value});
+  case OperandKind::Real:
+    return {.Kind = ValueKind::Real, .Number = {Used.Value}};
+  case OperandKind::Function:
+    return {.Kind = ValueKind::Function,
+            .Number = {Home.Functions[Used.Value]}};
+  case OperandKind::Class:
+    return {.Kind = ValueKind::Class,
+            .Region = static_cast<uint32_t>(&Home - Code.Units.data()),
+            .Number = {Used.Value}};
+  case OperandKind::Slot: {
+    const api::DataType Element = In.Function->body().Slots[Used.Value].Element;
+    RegionId &Id = In.Slots[Used.Value];
+    if (Id == 0)
+      Id = Heap.newRegion({.Kind = RegionKind::Slot,
+                           .Where = IsOnDevice ? Space::Unknown : Space::Host,
+                           .Element = Element,
+                           .Owner = In.Function->First,
+                           .Index = static_cast<int32_t>(Used.Value)});
+    return Value::pointer(Id, Element);
+  }
+  case OperandKind::Unknown:
+    break;
+  }
+  return Value::integer(Math.fresh(SymbolKind::Blurred));
+}
+
+void Interpreter::touch(State &S, const MemoryUse &Use) {
+  const Space Where = Heap.space(S, Use.Pointer);
+  if (Use.Pointer.From == Origin::OneBased || Where == Space::Device ||
+      Where == Space::Shared)
+    suspect(S, [&](const Moment &At, Suspicions &Found) {
+      Checks.memoryUse(At, Use, Found);
+    });
+}
+
+Value Interpreter::assumeSpace(State &S, Value Pointer, Space Where,
+                               bool IsDeclared) {
+  if (Where == Space::Unknown || Pointer.isZero() || Pointer.isUndefined() ||
+      Heap.space(S, Pointer) != Space::Unknown)
+    return Pointer;
+  if (!Pointer.isPointer())
+    Pointer = Heap.foreign({}, moment(S).site());
+  Region &Shape = Heap.region(Pointer.Region);
+  // What a type or a declaration says holds on every path.
+  Shape.Where = Where;
+  Shape.IsInferred = false;
+  Shape.IsDeclared = IsDeclared;
+  Shape.Allocation = 0;
+  Heap.edit(S, Pointer.Region).Where = Where;
+  return Pointer;
+}
+
+Value Interpreter::evaluate(Frame &In, State &S, const Instruction &Next) {
+  const Unit &Home = *In.Function->Home;
+  if (Next.Op == Opcode::Declare)
+    return {};
+  if (Next.Op == Opcode::GlobalAddress) {
+    const int32_t Global = Home.Globals[Next.Index];
+    if (S.PrivateEpoch == 0 || Code.Globals[Global].Code->IsConstant)
+      initializeGlobal(Global);
+    return Value::pointer(Heap.globalRegion(Global),
+                          Code.Globals[Global].Code->Element);
+  }
+  if (Next.Op == Opcode::Catches) {
+    if (!S.Thrower)
+      return Heap.unknown(BoolType, SymbolKind::Blurred, 0);
+    const Module &From = *S.Thrower->Code;
+    return Value::integer(
+        {llvm::any_of(From.Exceptions[S.Exception], [&](int32_t Name) {
+          return From.TypeNames[Name] == Home.Code->TypeNames[Next.Index];
+        })});
+  }
+  Value A = operand(In, S, Next.A);
+  switch (Next.Op) {
+  case Opcode::Move:
+    return A;
+  case Opcode::Mark:
+    if (Next.Immediate != None)
+      std::tie(A.From, A.Cause) =
+          std::pair(static_cast<Origin>(Next.Immediate), In.Current);
+    return A;
+  case Opcode::Convert:
+    return convert(Heap, A, Next.Ty, In.Current);
+  case Opcode::Offset:
+    return advance(Heap, A, operand(In, S, Next.B), Next.Immediate);
+  case Opcode::FieldAddress:
+    A = advance(Heap, A, Value::integer({Next.Immediate}), 1);
+    A.Element = api::Untyped;
+    return A;
+  case Opcode::AssumeSpace:
+    return assumeSpace(S, A, static_cast<Space>(Next.Immediate), false);
+  case Opcode::IsAlive:
+    return Value::integer({!Heap.isDead(S, A.Region)});
+  case Opcode::Load: {
+    touch(S, {A, Next.Ty.Bytes, false, !IsOnDevice});
+    const Value Loaded = Heap.load(S, A, Next.Ty, In.Current);
+    if (!Next.Ty.isPointer())
+      return Loaded;
+    const Fact Holds = Heap.Known.ofResult(In.Current);
+    return retype(Heap,
+                  Holds.IsDeclared ? assumeSpace(S, Loaded, Holds.Where, true)
+                                   : Loaded,
+                  Next.Ty.Element);
+  }
+  default:
+    return compute(Heap, Next.Op, Next.Ty, A, operand(In, S, Next.B),
+                   In.Current);
+  }
+}
+
+void Interpreter::execute(Frame &In, State &S, const Instruction &Next) {
+  if (Next.Dest != None)
+    return assign(In, S, Next.Dest, evaluate(In, S, Next));
+  if (Next.Op == Opcode::Discard || Next.Op == Opcode::AsCudaError)
+    return;
+  const Value A = operand(In, S, Next.A);
+  switch (Next.Op) {
+  case Opcode::StartLifetime: {
+    const int64_t Bytes = In.Function->body().Slots[Next.A.Value].Bytes;
+    S.Objects[A.Region] = {.Bytes = Bytes == None
+                                        ? std::nullopt
+                                        : std::optional(Polynomial{Bytes}),
+                           .Where = Heap.region(A.Region).Where};
+    return;
+  }
+  case Opcode::EndLifetime:
+    return S.Objects.erase(A.Region);
+  case Opcode::Store:
+    touch(S, {A, Next.Ty.Bytes, true, !IsOnDevice});
+    return Heap.store(S, A,
+                      Next.B.Kind == OperandKind::Unknown
+                          ? Heap.opaque()
+                          : operand(In, S, Next.B),
+                      Next.Ty.Bytes);
+  case Opcode::Copy: {
+    const Value From = operand(In, S, Next.B);
+    touch(S, {From, Next.Immediate, false, !IsOnDevice});
+    touch(S, {A, Next.Immediate, true, !IsOnDevice});
+    return Heap.copy(S, A, From, Polynomial{Next.Immediate});
+  }
+  case Opcode::Zero:
+    return Heap.fill(S, A,
+                     Next.B == Operand()
+                         ? std::nullopt
+                         : std::optional(operand(In, S, Next.B).Number),
+                     Value::integer({}));
+  default:
+    return;
+  }
+}
+
+} // namespace cublas_lint::flow

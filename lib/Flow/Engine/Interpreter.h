@@ -1,0 +1,197 @@
+// Runs the program abstractly from one root. A batch of states moves through a
+// function together, lowest instruction first, so that paths meet where they
+// join. Its members are defined by subject in Interpreter, Instructions, Loops,
+// Calls and LibraryCalls.
+
+#ifndef CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H
+#define CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H
+
+#include "Flow/Engine/Observer.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseSet.h"
+
+#include <set>
+
+namespace cublas_lint::flow {
+
+/// A step is one instruction on one state.
+namespace budget {
+/// States kept apart; fewer as a root uses up its steps.
+inline constexpr size_t States = 12;
+inline constexpr size_t CallDepth = 600;
+inline constexpr unsigned Recursion = 6;
+/// After these steps, plus some for each instruction of the root, no more calls
+/// are followed. At three times as many, the root is given up.
+/// A root whose own calls reach no computation gets a 25th, or half if a main.
+inline constexpr uint64_t RootSteps = 1'000'000;
+inline constexpr uint64_t StepsPerInstruction = 16;
+/// For one call of a function that cannot reach cuBLAS.
+inline constexpr uint64_t HelperSteps = 25'000;
+} // namespace budget
+
+/// What the explorations of all roots have in common.
+struct Coverage {
+  explicit Coverage(const Program &Code)
+      : Reached(Code.SiteCount), Entered(Code.Functions.size()),
+        Skipped(Code.Functions.size()), Dispatched(Code.Functions.size()),
+        Overruns(Code.Functions.size()) {}
+
+  llvm::BitVector Reached;          ///< Calls, by site.
+  llvm::BitVector Entered, Skipped; ///< By function.
+  llvm::BitVector Dispatched;       ///< Entered through a pointer to it.
+  std::vector<uint8_t> Overruns;
+};
+
+enum class Entry : uint8_t {
+  Primary,
+  /// For calls that no known caller reaches.
+  Speculative,
+  /// For those that only a failing CUDA or cuBLAS call reaches.
+  Failing,
+};
+
+class Interpreter {
+public:
+  Interpreter(const Program &Code, const Facts &Known, Observer &Checks,
+              Coverage &Covered, Entry Mode)
+      : Code(Code), Heap(Code, Known), Math(Heap.Math), Checks(Checks),
+        Covered(Covered), Mode(Mode) {}
+
+  Suspicions run(FunctionId Root);
+  bool ranOutOfSteps() const { return Steps > RootLimit; }
+  bool gaveUp() const { return IsAborted; }
+
+private:
+  struct Loop {
+    int32_t Head = None, End = None;
+    Batch Repeating;
+    unsigned Turn = 0;
+
+    Symbol Counter = 0; ///< Once it is widened.
+    bool IsDecided = true, SelectsDevice = false;
+    /// How far the two sides of its test were apart, if that is constant.
+    std::optional<int64_t> Gap;
+    std::optional<Polynomial> Trips;
+    unsigned ChurningTurns = 0;
+    size_t TestExits = 0; ///< States that left by its test, on the last turn.
+  };
+  struct Frame : Activation {
+    std::vector<RegionId> Slots;
+    std::map<int32_t, Batch> Pending;
+    Batch Returned, Thrown;
+    llvm::SmallVector<Loop *, 4> Loops;
+  };
+  /// How much of each list of results there was, to go back to.
+  struct Checkpoint {
+    std::map<int32_t, size_t> Pending;
+    size_t Returned = 0, Thrown = 0, Findings = 0;
+    llvm::SmallVector<size_t, 4> Repeating;
+  };
+  struct Invocation {
+    const Instruction &Next;
+    const Call &Written;
+    const LinkedFunction *Callee;
+    llvm::SmallVector<Value, 8> Arguments;
+  };
+  using ArgumentSource =
+      llvm::function_ref<llvm::SmallVector<Value, 8>(State &)>;
+
+  // Interpreter.
+  void runUpTo(Frame &In, int32_t End);
+  void runBlock(Frame &In, int32_t Start, Batch States);
+  void send(Frame &In, int32_t Target, State S);
+  void branch(Frame &In, const Instruction &Next, Batch States);
+  void raise(Frame &In, int32_t Target, Batch States);
+  Batch startProgram(const LinkedFunction &Main);
+  void initializeGlobal(int32_t Global);
+  Moment moment(State &S) {
+    return {Heap, S, Stack, Counters, Mode != Entry::Primary};
+  }
+  /// Gathers what Check finds on S, for judge.
+  void suspect(State &S,
+               llvm::function_ref<void(const Moment &, Suspicions &)> Check);
+  void judge(size_t Paths);
+  size_t stateLimit() const;
+
+  // Instructions.
+  Value operand(Frame &In, State &S, Operand Used);
+  void execute(Frame &In, State &S, const Instruction &Next);
+  Value evaluate(Frame &In, State &S, const Instruction &Next);
+  Value assumeSpace(State &S, Value Pointer, Space Where, bool IsDeclared);
+  void touch(State &S, const MemoryUse &Use);
+  static void assign(const Frame &In, State &S, int32_t Register, Value To);
+
+  // Loops.
+  void runLoop(Frame &In, int32_t Head, Batch States);
+  Batch runTurn(Frame &In, Loop &Running, Batch States);
+  bool keepsUnrolling(const Frame &In, const Loop &Running,
+                      std::optional<int64_t> PreviousGap, uint64_t Spent) const;
+  void widen(Frame &In, Loop &Running, State Head);
+  void approximate(Frame &In, Loop &Running, Batch States);
+
+  void noteTest(Frame &In, State &S, Polynomial Test, const Instruction &Next);
+  void eliminateCounter(State &S, const State &Before, Symbol Counter,
+                        Polynomial With);
+  Checkpoint checkpoint(const Frame &In) const;
+  static void
+  forEachSince(Frame &In, const Checkpoint &Start,
+               llvm::function_ref<void(Batch &, size_t, int32_t)> Visit);
+
+  // Calls.
+  Batch call(Frame &In, const Instruction &Next, Batch States);
+  FunctionId calleeOf(Frame &In, State &S, const Call &Written);
+  bool mayFollow(const LinkedFunction &Callee) const;
+  /// Runs Callee. The states that throw go to Thrown.
+  Batch invoke(const LinkedFunction &Callee, Batch States,
+               ArgumentSource Arguments, Batch &Thrown);
+  /// False if it ran over its budget, which leaves States as they were.
+  bool follow(Frame &In, const Instruction &Next, const LinkedFunction &Callee,
+              Batch &States);
+  Invocation prepare(Frame &In, State &S, const Instruction &Next,
+                     const LinkedFunction *Callee);
+  Value answer(const Invocation &Made);
+  Value callUnknown(State &S, const Invocation &Made);
+  Value callCublas(State &S, const Invocation &Made);
+  void launch(Frame &In, State &S, const Invocation &Made);
+  void findLeaks(State &S, llvm::function_ref<bool(RegionId)> IsCandidate);
+  void applyDeclarations(Frame &In, State &S, const Instruction &Next,
+                         const LinkedFunction *Callee);
+  Value status();
+
+  // LibraryCalls.
+  Value callModel(State &S, const Invocation &Made);
+  Value allocate(State &S, const Invocation &Made);
+  void copy(State &S, const Invocation &Made);
+  void manageStreams(State &S, const Invocation &Made);
+  void manageMemory(State &S, const Invocation &Made);
+
+  const Program &Code;
+  Memory Heap;
+  Algebra &Math;
+  Observer &Checks;
+  Coverage &Covered;
+  Entry Mode;
+  llvm::BitVector ReachedBefore;
+
+  std::vector<Activation *> Stack;
+  std::vector<Loop *> Loops;
+  std::vector<Symbol> Counters;
+  llvm::DenseMap<const LinkedFunction *, unsigned> Running;
+  llvm::DenseSet<int32_t> InitializedGlobals;
+  /// The unknown functions that were called, each with the memory it was given.
+  std::set<std::vector<int64_t>> Questions;
+  std::optional<Value> SharedAnswer; ///< Of the call that is being made.
+
+  Suspicions Findings;
+  std::vector<std::pair<const State *, Suspicion>> Suspected;
+  size_t Abstentions = 0; ///< Paths on which the call has nothing to compute.
+  /// Other paths reach the same code in runs of their own.
+  bool IsPartialBatch = false;
+  bool IsOnDevice = false, IsInHelper = false, IsAborted = false;
+  uint64_t Steps = 0, RootLimit = 0, AbortLimit = 0;
+};
+
+} // namespace cublas_lint::flow
+
+#endif // CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H

@@ -1,0 +1,471 @@
+#include "Flow/Link/PointsTo.h"
+
+namespace cublas_lint::flow {
+
+NodeId PointsTo::node(uint8_t Bits, Site Allocation) {
+  Nodes.push_back({.Bits = Bits, .Allocation = Allocation});
+  return Nodes.size() - 1;
+}
+
+/// A place that is open can be set by code that is not in the program.
+NodeId PointsTo::declared(Space Where, bool IsOpen) {
+  const NodeId Id = node(Where != Space::Unknown ? bit(Where) | UntrackedBit
+                         : IsOpen                ? Anything
+                                                 : 0);
+  Nodes[Id].IsDeclared = Where != Space::Unknown;
+  Nodes[Id].Accepts = Nodes[Id].IsDeclared ? 0 : UINT8_MAX;
+  return Id;
+}
+
+NodeId PointsTo::pointerTo(NodeId Target, Space Where, Site Allocation) {
+  const NodeId Id = node(bit(Where), Allocation);
+  Nodes[Id].Targets.set(Target);
+  return Id;
+}
+
+void PointsTo::enqueue(NodeId Id) {
+  if (!std::exchange(Nodes[Id].IsQueued, true))
+    Queue.push_back(Id);
+}
+
+void PointsTo::propagate(NodeId From, NodeId To) {
+  Node &Into = Nodes[To];
+  const uint8_t Bits = Into.Bits | (Nodes[From].Bits & Into.Accepts);
+  if (Into.Allocation == 0 && Into.Accepts != 0)
+    Into.Allocation = Nodes[From].Allocation;
+  const bool HasNewTargets =
+      Into.TakesTargets && (Into.Targets |= Nodes[From].Targets);
+  if (std::exchange(Into.Bits, Bits) != Bits || HasNewTargets)
+    enqueue(To);
+}
+
+void PointsTo::flow(NodeId From, NodeId To) {
+  if (From == Nothing || From == To || To == Unknown ||
+      !Edges.insert({From, To}).second)
+    return;
+  Nodes[From].Successors.push_back(To);
+  propagate(From, To);
+}
+
+PointsTo::Dereferences &PointsTo::dereference(NodeId Address) {
+  enqueue(Address);
+  if (!Nodes[Address].Through)
+    Nodes[Address].Through = std::make_unique<Dereferences>();
+  return *Nodes[Address].Through;
+}
+
+NodeId PointsTo::load(NodeId Address) {
+  const NodeId Loaded = node();
+  dereference(Address).Loads.push_back(Loaded);
+  return Loaded;
+}
+
+void PointsTo::store(NodeId Address, NodeId Value) {
+  dereference(Address).Stores.push_back(Value);
+}
+
+void PointsTo::assign(const Instruction &Next, NodeId Address, Site Where) {
+  // A wide integer may be a CUdeviceptr, or share a union with a pointer.
+  const NodeId Value = Next.Ty.isPointer() ? operand(Next.B) : Unknown;
+  if (Next.Index != None) {
+    const int32_t Number = Current->Home->Fields[Next.Index];
+    const Field &Member = *Code.Fields[Number].Code;
+    flow(Value, Fields[Number]);
+    if (Value != Unknown && !Member.IsSystem &&
+        (Code.IsWhole || Member.IsFileLocal))
+      Assignments.push_back(
+          {Where, Value, Fields[Number], Nodes[Address].Object, Member.Name});
+  } else if (Next.Ty.isPointer()) {
+    store(Address, Value);
+    if (const Global *Variable = ClosedGlobals.lookup(Address))
+      Assignments.push_back(
+          {Where, Value,
+           static_cast<NodeId>(Nodes[Address].Targets.find_first()), Address,
+           Variable->Name});
+  }
+}
+
+NodeId PointsTo::operand(Operand Used) {
+  if (Used.Kind == OperandKind::Slot)
+    return Slots[Used.Value];
+  if (Used.isRegister() && static_cast<size_t>(Used.Value) < Registers.size())
+    return Registers[Used.Value];
+  return Used == Operand::integer(0) ? Nothing : Unknown;
+}
+
+NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
+                             llvm::ArrayRef<NodeId> Arguments, Site Where) {
+  const auto At = [&](int Index) {
+    return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index]
+                                                         : Unknown;
+  };
+  const auto Memory = [&](Space In) {
+    return node(bit(In) | UntrackedBit, Where);
+  };
+  if (Callee.Routine) {
+    for (const api::Effect &Effect : Callee.Routine->Effects) {
+      const api::ObjectKind Kind =
+          Effect.Object < 0 ? api::ObjectKind::None
+                            : Callee.Routine->Parameters[Effect.Object].Object;
+      if (Effect.Kind == api::EffectKind::Create)
+        store(At(Effect.Object), node(HandleBit, Where));
+      else if (Effect.Kind == api::EffectKind::Allocate)
+        store(At(Effect.Pointer), Memory(Space::Device));
+      else if (Effect.Kind == api::EffectKind::Get ||
+               Effect.Kind == api::EffectKind::GetInto)
+        store(At(Effect.Pointer), Unknown);
+      else if (Effect.Kind == api::EffectKind::Set &&
+               Kind == api::ObjectKind::Handle &&
+               Effect.Id->Value == api::HandlePointerMode)
+        SetsPointerMode |=
+            static_cast<size_t>(Effect.Value->Value) >= Made.Arguments.size() ||
+            Made.Arguments[Effect.Value->Value].Value != Operand::integer(0);
+    }
+    return Unknown;
+  }
+  const Model &Does = *Callee.Modelled;
+  switch (Does.Does) {
+  case Behaviour::Allocates:
+  case Behaviour::AllocatesPitched:
+  case Behaviour::MapsToDevice:
+  case Behaviour::FindsSymbol:
+    if (Does.Pointer != None)
+      store(At(Does.Pointer), Memory(Does.Where));
+    return Memory(
+        Does.Where == Space::Unknown
+            ? static_cast<Space>(Made.Arguments[Does.Source].Value.Value)
+            : Does.Where);
+  case Behaviour::Reallocates:
+    Nodes[At(Does.Source)].Escapes = true;
+    return Memory(Does.Where);
+  case Behaviour::Copies:
+    store(At(Does.Pointer), load(At(Does.Source)));
+    return At(Does.Pointer);
+  case Behaviour::Fills:
+    store(At(Does.Pointer), At(Does.Source));
+    return Unknown;
+  case Behaviour::CreatesStream:
+  case Behaviour::CreatesEvent:
+    store(At(Does.Pointer), Unknown);
+    return Unknown;
+  default:
+    RegistersHostMemory |= Does.Does == Behaviour::Registers;
+    return Unknown;
+  }
+}
+
+/// The side that a copy between host and device takes an argument to be on.
+static uint8_t sideInCopy(const Call &Made, const Model &Does, int Index) {
+  // The two bits of a cudaMemcpyKind say whether the target and the source are
+  // the device's.
+  constexpr size_t KindArgument = 3;
+  constexpr int64_t DeviceToDevice = 3;
+  if (Does.Does != Behaviour::Copies || !Does.UsesGpu ||
+      (Index != Does.Pointer && Index != Does.Source) ||
+      Made.Arguments.size() <= KindArgument ||
+      Made.Arguments[KindArgument].Ty.isPointer())
+    return 0;
+  const Operand Kind = Made.Arguments[KindArgument].Value;
+  if (Kind.Kind != OperandKind::Integer || Kind.Value > DeviceToDevice)
+    return PointsTo::bit(Space::Device) | PointsTo::bit(Space::Host);
+  return PointsTo::bit(Kind.Value & (Index == Does.Pointer ? 1 : 2)
+                           ? Space::Device
+                           : Space::Host);
+}
+
+static bool isDeviceOperand(const api::Routine &Routine, int Index) {
+  return llvm::any_of(Routine.Operands, [&](const api::Operand &Each) {
+    return Each.Parameter == Index && Each.Where &&
+           Each.Where->Kind == api::Op::Constant &&
+           Each.Where->Value == llvm::to_underlying(api::Space::Device);
+  });
+}
+
+void PointsTo::noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
+                        const LinkedFunction *Callee) {
+  const Model *Does = Callee ? Callee->Modelled : nullptr;
+  // CUDA's frees and fills are no sign that pageable memory belongs here.
+  const bool IsNeutral =
+      Does && Does->UsesGpu &&
+      (Does->Does == Behaviour::Frees || Does->Does == Behaviour::SetsBytes);
+  for (const auto [Position, Id] : llvm::enumerate(Arguments)) {
+    const auto Index = static_cast<int>(Position);
+    Node &Passed = Nodes[Id];
+    uint8_t Side = Made.IsLaunch ? bit(Space::Device)
+                   : Does        ? sideInCopy(Made, *Does, Index)
+                                 : 0;
+    Passed.Uses |= Side;
+    if (Callee && Callee->Routine && isDeviceOperand(*Callee->Routine, Index))
+      Side = bit(Space::Device);
+    Passed.OwnUses |= Side;
+    Passed.MayBeUsedByHost |= Side != bit(Space::Device) && !IsNeutral &&
+                              (!Callee || Does || !Callee->hasBody() ||
+                               Position >= Callee->Code->Parameters.size());
+  }
+}
+
+/// A field that gets memory of one space and some of unknown origin is in that
+/// space, if the whole program uses it so and never otherwise.
+void PointsTo::settleByUse() {
+  std::vector<llvm::SmallVector<NodeId, 1>> Predecessors(Nodes.size());
+  for (const auto &[From, To] : Edges)
+    Predecessors[To].push_back(From);
+  for (NodeId Id = 0; Id != Nodes.size(); ++Id)
+    if (Nodes[Id].Uses)
+      enqueue(Id);
+  for (; !Queue.empty(); Queue.pop_front()) {
+    Node &Next = Nodes[Queue.front()];
+    Next.IsQueued = false;
+    // A field's address is not what the field holds.
+    for (const NodeId Earlier : Predecessors[Queue.front()])
+      if (Next.TakesTargets &&
+          (Next.Uses & ~std::exchange(Nodes[Earlier].Uses,
+                                      Nodes[Earlier].Uses | Next.Uses)))
+        enqueue(Earlier);
+  }
+  for (const NodeId Field : Fields)
+    if (Node &Each = Nodes[Field];
+        Each.Uses != 0 && (Each.Bits & ~Anything) == Each.Uses)
+      Each.Bits = Each.Uses;
+}
+
+NodeId PointsTo::call(const Instruction &Next, Site Where) {
+  const Call &Made = Current->body().Calls[Next.Index];
+  llvm::SmallVector<NodeId> Arguments;
+  for (const Argument &Passed : Made.Arguments)
+    Arguments.push_back(Passed.Ty.isPointer() ? operand(Passed.Value)
+                                              : Unknown);
+  const auto Targets = Code.targets(*Current, Made);
+  const FunctionId Named = Made.Callee.Kind == OperandKind::Function
+                               ? Current->Home->Functions[Made.Callee.Value]
+                               : None;
+  bool IsOpaque =
+      Targets.empty() || (!Made.VirtualKey.empty() && !Code.IsWhole);
+  noteUses(Made, Arguments, Named == None ? nullptr : &Code.Functions[Named]);
+  const NodeId Result =
+      Next.Ty.isPointer()
+          ? declared(Named == None ? Space::Unknown
+                                   : Code.Functions[Named].Declared,
+                     IsOpaque)
+          : Unknown;
+  for (const FunctionId Id : Targets) {
+    const LinkedFunction &Callee = Code.Functions[Id];
+    if (Callee.Routine || Callee.Modelled) {
+      flow(libraryCall(Callee, Made, Arguments, Where), Result);
+      continue;
+    }
+    flow(FirstParameter[Id] - 1, Result);
+    for (size_t Index = 0; Index != Arguments.size(); ++Index) {
+      const bool IsNamed = Index < Callee.Code->Parameters.size();
+      if (IsNamed && Callee.DeclaredParameters[Index] != Space::Unknown &&
+          Callee.Code->Parameters[Index].Ty.Element == api::Address) {
+        store(Arguments[Index],
+              declared(Callee.DeclaredParameters[Index], false));
+        Arguments[Index] = Unknown;
+      } else if (IsNamed && Callee.hasBody()) {
+        flow(Arguments[Index], FirstParameter[Id] + Index);
+      }
+    }
+    IsOpaque |= !Callee.hasBody() && !Made.IsLaunch;
+  }
+  if (IsOpaque)
+    for (const auto [Passed, Id] : llvm::zip(Made.Arguments, Arguments))
+      if (!Passed.IsReadOnly && !Passed.IsByValue) {
+        Nodes[Id].Escapes = true;
+        enqueue(Id);
+      }
+  return Result;
+}
+
+NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
+  const Unit &Home = *Current->Home;
+  const NodeId A = operand(Next.A);
+  switch (Next.Op) {
+  case Opcode::Label:
+    for (const auto &[Register, Variable] : Assigned)
+      Registers[Register] = Variable;
+    Assigned.clear();
+    return Unknown;
+  case Opcode::Declare:
+    return Next.Ty.isPointer() ? node() : Unknown;
+  case Opcode::Move:
+    // Up to the next label, a variable holds only what it was last given.
+    if (static_cast<size_t>(Next.Dest) >= Registers.size())
+      return Unknown;
+    flow(A,
+         Assigned.try_emplace(Next.Dest, Registers[Next.Dest]).first->second);
+    return A;
+  case Opcode::Convert:
+    if (Next.Ty.Kind == TypeKind::Bool)
+      return Unknown;
+    // What arithmetic makes of the number is not followed.
+    Nodes[A].MayBeUsedByHost |= !Next.Ty.isPointer();
+    return A;
+  case Opcode::Mark:
+  case Opcode::Offset:
+    return A;
+  case Opcode::AssumeSpace: {
+    const NodeId Assumed = declared(static_cast<Space>(Next.Immediate), false);
+    Nodes[Assumed].IsDeclared = false;
+    flow(A, Assumed);
+    return Assumed;
+  }
+  case Opcode::FieldAddress: {
+    const NodeId Address = node();
+    Nodes[Address].Accepts = static_cast<uint8_t>(~UntrackedBit);
+    Nodes[Address].TakesTargets = false;
+    Nodes[Address].Object = Nodes[A].Object != 0 ? Nodes[A].Object : A;
+    Nodes[Address].Targets.set(Fields[Home.Fields[Next.Index]]);
+    flow(A, Address);
+    return Address;
+  }
+  case Opcode::GlobalAddress:
+    return Globals[Home.Globals[Next.Index]];
+  case Opcode::Load:
+    Nodes[A].MayBeUsedByHost = true;
+    if (!Next.Ty.isPointer())
+      return Unknown;
+    return Next.Index == None ? load(A) : Fields[Home.Fields[Next.Index]];
+  case Opcode::Store:
+    Nodes[A].MayBeUsedByHost = true;
+    assign(Next, A, Where);
+    return Unknown;
+  case Opcode::Zero:
+    Nodes[A].MayBeUsedByHost = true;
+    return Unknown;
+  case Opcode::Copy:
+    Nodes[A].MayBeUsedByHost = Nodes[operand(Next.B)].MayBeUsedByHost = true;
+    store(A, load(operand(Next.B)));
+    return Unknown;
+  case Opcode::Call:
+    return call(Next, Where);
+  case Opcode::Return:
+    if (Next.Ty.isPointer())
+      flow(A, FirstParameter[Current - Code.Functions.data()] - 1);
+    return Unknown;
+  default:
+    return Unknown;
+  }
+}
+
+PointsTo::PointsTo(const Program &Code) : Code(Code) {
+  for (const LinkedField &Each : Code.Fields)
+    Fields.push_back(
+        declared(Each.Declared, !Code.IsWhole && !Each.Code->IsFileLocal));
+  // A file with a main and no callee defined elsewhere is a program by itself.
+  const bool IsClosed =
+      Code.IsWhole ||
+      (llvm::all_of(Code.Units,
+                    [](const Unit &Each) { return Each.HasMain; }) &&
+       llvm::all_of(Code.Functions, [](const LinkedFunction &Each) {
+         return Each.hasBody() || Each.Code->IsSystem ||
+                Each.Code->IsDeviceOnly;
+       }));
+  for (const LinkedGlobal &Each : Code.Globals) {
+    const bool IsOpen = !Each.Code->IsDefined ||
+                        (!IsClosed && Each.Code->Link == Linkage::External);
+    Globals.push_back(
+        pointerTo(declared(Each.Declared, IsOpen), Each.Code->Location, 0));
+    if (!IsOpen)
+      ClosedGlobals[Globals.back()] = Each.Code;
+  }
+  std::vector<bool> IsInitializer(Code.Functions.size());
+  for (const LinkedGlobal &Each : Code.Globals)
+    if (Each.Initializer != None)
+      IsInitializer[Each.Initializer] = true;
+  for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
+    FirstParameter.push_back(declared(Each.Declared, !Each.hasBody()) + 1);
+    const bool IsOpen = Each.IsAddressTaken || Each.Callers.empty() ||
+                        (!IsClosed && Each.Code->Link != Linkage::Internal);
+    Nodes.back().MayBeUsedByHost = IsOpen;
+    for (const Space Where : Each.DeclaredParameters)
+      declared(Where, IsOpen && !IsInitializer[Id]);
+  }
+  for (const auto [Each, Address] : llvm::zip(Code.Globals, Globals))
+    if (Each.Initializer != None)
+      flow(Address, FirstParameter[Each.Initializer]);
+
+  for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
+    Current = &Each;
+    Registers.clear();
+    Assigned.clear();
+    Slots.clear();
+    for (size_t Index = 0; Index != Each.Code->Parameters.size(); ++Index)
+      Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer()
+                              ? FirstParameter[Id] + Index
+                              : Unknown);
+    for (const Slot &Local : Each.body().Slots)
+      Slots.push_back(Local.Element == api::Address
+                          ? pointerTo(node(), Space::Host, 0)
+                          : node(bit(Space::Host) | UntrackedBit));
+    for (const auto [Index, Next] : llvm::enumerate(Each.body().Code)) {
+      const NodeId Result = instruction(Next, Each.First + Index);
+      if (Next.Ty.isPointer() && Next.Op == Opcode::Move &&
+          Assigned.contains(Next.Dest))
+        Results.emplace_back(Each.First + Index, Assigned.at(Next.Dest));
+      if (Next.Dest == None)
+        continue;
+      Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1),
+                       Unknown);
+      Registers[Next.Dest] = Result;
+      if (Next.Op != Opcode::Move)
+        Assigned.erase(Next.Dest);
+      if (Next.Ty.isPointer() &&
+          (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
+        Results.emplace_back(Each.First + Index, Result);
+    }
+    Each.releaseBody();
+  }
+  solve();
+  if (Code.IsWhole)
+    settleByUse();
+}
+
+void PointsTo::resolve(Node &Address) {
+  auto &[Loads, Stores, Handled] = *Address.Through;
+  for (const NodeId Target : Address.Targets - Handled) {
+    Handled.set(Target);
+    for (const NodeId Loaded : Loads)
+      flow(Target, Loaded);
+    for (const NodeId Stored : Stores)
+      flow(Stored, Target);
+  }
+  if (!(Address.Bits & UntrackedBit))
+    return;
+  for (const NodeId Loaded : Loads)
+    flow(Unknown, Loaded);
+  for (const NodeId Stored : Stores)
+    if (!std::exchange(Nodes[Stored].Escapes, true))
+      enqueue(Stored);
+}
+
+void PointsTo::solve() {
+  for (; !Queue.empty(); Queue.pop_front()) {
+    const NodeId Id = Queue.front();
+    Node &Next = Nodes[Id];
+    Next.IsQueued = false;
+    if (Next.Through)
+      resolve(Next);
+    if (Next.Escapes)
+      for (const NodeId Target : Next.Targets) {
+        flow(Unknown, Target);
+        Nodes[Target].MayBeUsedByHost = true;
+      }
+    for (const NodeId Successor : Next.Successors)
+      propagate(Id, Successor);
+  }
+}
+
+Fact PointsTo::fact(NodeId Id) const {
+  const Node &Known = Nodes[Id];
+  const auto Bits = static_cast<uint8_t>(Known.Bits & ~UntrackedBit);
+  for (const Space Where :
+       {Space::Host, Space::Device, Space::Shared, Space::Symbol})
+    if (Bits == bit(Where) &&
+        (Where != Space::Host || !RegistersHostMemory || Known.IsDeclared))
+      return {Where, Known.Allocation, Known.IsDeclared};
+  return {.Allocation = Known.Allocation,
+          .IsHostModeHandle = Bits == HandleBit && !SetsPointerMode};
+}
+
+} // namespace cublas_lint::flow

@@ -1,0 +1,107 @@
+// An inclusion-based points-to analysis of the whole program. A node holds the
+// spaces that a pointer may be in, and the variables and fields that it may
+// point at. A field is one node, whichever object it is in.
+
+#ifndef CUBLAS_LINT_FLOW_LINK_POINTSTO_H
+#define CUBLAS_LINT_FLOW_LINK_POINTSTO_H
+
+#include "Flow/Link/Facts.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SparseBitVector.h"
+
+#include <deque>
+
+namespace cublas_lint::flow {
+
+using NodeId = uint32_t;
+
+class PointsTo {
+public:
+  static constexpr uint8_t bit(Space Where) {
+    return 1U << llvm::to_underlying(Where);
+  }
+  static constexpr uint8_t HandleBit = 1U << 5;
+  /// It may point at memory whose contents have no node.
+  static constexpr uint8_t UntrackedBit = 1U << 6;
+  /// Space::Unknown's bit, and untracked.
+  static constexpr uint8_t Anything = 1U | UntrackedBit;
+
+  /// Few of a program's nodes are loaded from or stored through.
+  struct Dereferences {
+    llvm::SmallVector<NodeId, 2> Loads, Stores;
+    llvm::SparseBitVector<> Handled;
+  };
+
+  struct Node {
+    uint8_t Bits = 0;
+    uint8_t Accepts = UINT8_MAX;
+    bool IsQueued = false, IsDeclared = false;
+    bool Escapes = false; ///< Unknown code may store through it.
+    bool TakesTargets = true;
+    uint8_t Uses = 0; ///< The sides that copies and kernels take it to be on.
+    /// The same for its own uses, and not those of where it flows. Here cuBLAS
+    /// counts too.
+    uint8_t OwnUses = 0;
+    bool MayBeUsedByHost = false;
+    Site Allocation = 0;
+    NodeId Object = 0; ///< Of a field's address: the outermost object's.
+    llvm::SparseBitVector<> Targets;
+    llvm::SmallVector<NodeId, 2> Successors;
+    std::unique_ptr<Dereferences> Through;
+  };
+
+  /// A store to a field or global that only the program's own code can see.
+  struct Assignment {
+    Site Where = 0;
+    NodeId Value = 0, Place = 0, Object = 0;
+    llvm::StringRef Name;
+  };
+
+  explicit PointsTo(const Program &Code);
+  Fact fact(NodeId Id) const;
+
+  std::deque<Node> Nodes;
+  std::vector<std::pair<Site, NodeId>> Results;
+  std::vector<NodeId> FirstParameter; ///< The result's node is the one before.
+  std::vector<Assignment> Assignments;
+  bool RegistersHostMemory = false;
+
+private:
+  NodeId node(uint8_t Bits = 0, Site Allocation = 0);
+  NodeId declared(Space Where, bool IsOpen);
+  NodeId pointerTo(NodeId Target, Space Where, Site Allocation);
+  void enqueue(NodeId Id);
+  void flow(NodeId From, NodeId To);
+  void propagate(NodeId From, NodeId To);
+  Dereferences &dereference(NodeId Address);
+  void resolve(Node &Address);
+  NodeId load(NodeId Address);
+  void store(NodeId Address, NodeId Value);
+  void assign(const Instruction &Next, NodeId Address, Site Where);
+  NodeId operand(Operand Used);
+  NodeId instruction(const Instruction &Next, Site Where);
+  NodeId call(const Instruction &Next, Site Where);
+  NodeId libraryCall(const LinkedFunction &Callee, const Call &Made,
+                     llvm::ArrayRef<NodeId> Arguments, Site Where);
+  void solve();
+  void noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
+                const LinkedFunction *Callee);
+  void settleByUse();
+
+  const Program &Code;
+  std::deque<NodeId> Queue;
+  llvm::DenseSet<std::pair<NodeId, NodeId>> Edges;
+  NodeId Nothing = node(), Unknown = node(Anything);
+  std::vector<NodeId> Fields, Globals, Registers, Slots;
+  /// The globals that no unseen code can name, by the node of their address.
+  llvm::DenseMap<NodeId, const Global *> ClosedGlobals;
+  /// The nodes of all values of the variables that this block has assigned.
+  llvm::DenseMap<int32_t, NodeId> Assigned;
+  const LinkedFunction *Current = nullptr;
+  bool SetsPointerMode = false;
+};
+
+} // namespace cublas_lint::flow
+
+#endif // CUBLAS_LINT_FLOW_LINK_POINTSTO_H

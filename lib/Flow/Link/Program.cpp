@@ -1,0 +1,338 @@
+#include "Flow/Link/Program.h"
+
+#include "IR/Serialize.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cublas_lint::flow {
+namespace {
+
+struct Definition {
+  const Unit *Home;
+  int32_t Number;
+};
+using Definitions = llvm::StringMap<llvm::SmallVector<Definition, 1>>;
+
+/// The definition that a linker would give User: in its own target, or else
+/// nearest in the source tree. None if several are equally near.
+int32_t resolve(const Definitions &All, llvm::StringRef Symbol,
+                const Unit &User) {
+  const auto Found = All.find(Symbol);
+  if (Found == All.end())
+    return None;
+  int32_t Best = None;
+  std::pair<bool, int> Nearest{false, -1};
+  for (const Definition &Each : Found->second) {
+    if (Each.Home != &User && Each.Home->HasMain && User.HasMain)
+      continue;
+    const std::string &Path = User.Code->MainFile;
+    const auto SharedEnd =
+        std::ranges::mismatch(Path, Each.Home->Code->MainFile).in1;
+    const std::pair<bool, int> Nearness(
+        !User.Target.empty() && Each.Home->Target == User.Target,
+        std::count(Path.begin(), SharedEnd, '/'));
+    if (Nearness >= Nearest)
+      Best = Nearness > Nearest || Best == Each.Number ? Each.Number : None;
+    Nearest = std::max(Nearest, Nearness);
+  }
+  return Best;
+}
+
+/// The same for the copies that one target's files have of one inline entity.
+std::string copyKey(const Unit &Home, llvm::StringRef Symbol, Place Where,
+                    size_t Size) {
+  return llvm::formatv("{0} {1}:{2} {3} {4}", Symbol,
+                       Home.Code->Files[Where.File], Where.Line, Size,
+                       Home.Target);
+}
+
+/// A declaration may leave out leading namespaces and classes.
+Space declaredFor(const llvm::StringMap<Space> &Declarations,
+                  llvm::StringRef Name, Space Annotated) {
+  for (; !Name.empty() && !Declarations.empty(); Name = Name.split("::").second)
+    if (const auto Found = Declarations.find(Name); Found != Declarations.end())
+      return Found->second;
+  return Annotated;
+}
+
+} // namespace
+
+const Body &LinkedFunction::unpackBody() const {
+  Unpacked = std::make_unique<Body>(unpack(Code->Packed));
+  return *Unpacked;
+}
+
+Program::Program(std::vector<Unit> Inputs,
+                 const llvm::StringMap<Space> &Declarations, bool IsWhole)
+    : Units(std::move(Inputs)), IsWhole(IsWhole) {
+  llvm::sort(Units, [](const Unit &A, const Unit &B) {
+    return std::tie(B.IsLinted, A.Code->MainFile, A.Target) <
+           std::tie(A.IsLinted, B.Code->MainFile, B.Target);
+  });
+  llvm::StringMap<int32_t> FieldNumbers;
+  for (Unit &Each : Units) {
+    Each.HasMain = llvm::any_of(Each.Code->Functions, [](const Function &F) {
+      return F.Symbol == "main";
+    });
+    for (const Field &Member : Each.Code->Fields) {
+      const auto [Entry, IsNew] =
+          FieldNumbers.try_emplace(Member.Key, Fields.size());
+      if (IsNew)
+        Fields.push_back({&Member});
+      Each.Fields.push_back(Entry->second);
+    }
+  }
+  linkFunctions();
+  linkGlobals();
+  declare(Declarations);
+  for (const Unit &Each : Units)
+    for (const std::vector<Override> &Class : Each.Code->Classes)
+      for (const Override &Entry : Class)
+        if (std::vector<FunctionId> &Known = Overriders[Entry.Key];
+            !llvm::is_contained(Known, Each.Functions[Entry.Function]))
+          Known.push_back(Each.Functions[Entry.Function]);
+  for (size_t Id = 0; Id != Functions.size(); ++Id)
+    connect(static_cast<FunctionId>(Id));
+  spread(&LinkedFunction::CallsCublas, false);
+  spread(&LinkedFunction::Computes, false);
+  spread(&LinkedFunction::CallsIndirectly, false);
+  spread(&LinkedFunction::UsesGlobals, true);
+  spread(&LinkedFunction::LeadsToCublas, true);
+  for (LinkedFunction &Each : Functions)
+    Each.LeadsToLinted =
+        Each.hasBody() && Each.Home->IsLinted && !Each.Code->IsSystem;
+  spread(&LinkedFunction::LeadsToLinted, true);
+  for (LinkedFunction &Each : Functions)
+    Each.LeadsToLinted &= Each.LeadsToCublas;
+}
+
+void Program::linkFunctions() {
+  Definitions Defined;
+  llvm::StringMap<FunctionId> Copies;
+  const auto Add = [&](const Function &Code, const Unit &Home) {
+    Functions.push_back({.Code = &Code, .Home = &Home, .First = SiteCount});
+    SiteCount += Code.size();
+    return static_cast<FunctionId>(Functions.size() - 1);
+  };
+  for (Unit &Home : Units)
+    for (const Function &Code : Home.Code->Functions) {
+      FunctionId &Id = Home.Functions.emplace_back(None);
+      if (Code.size() == 0 && !Code.IsBroken)
+        continue;
+      if (Code.Link == Linkage::Inline) {
+        const auto [Entry, IsNew] = Copies.try_emplace(
+            copyKey(Home, Code.Symbol, Code.Where, Code.size()),
+            Functions.size());
+        Id = Entry->second;
+        if (!IsNew)
+          continue;
+      }
+      Id = Add(Code, Home);
+      if (Code.Link != Linkage::Internal)
+        Defined[Code.Symbol].push_back({&Home, Id});
+    }
+  for (Unit &Home : Units)
+    for (auto [Code, Id] : llvm::zip(Home.Code->Functions, Home.Functions)) {
+      if (Id == None && Code.Link != Linkage::Internal && !Code.IsSystem)
+        Id = resolve(Defined, Code.Symbol, Home);
+      if (Id != None)
+        continue;
+      Id = Add(Code, Home);
+      Functions[Id].Routine =
+          Code.IsSystem ? api::findRoutine(Code.Symbol) : nullptr;
+      Functions[Id].Modelled = findModel(Code.Name);
+    }
+}
+
+void Program::linkGlobals() {
+  Definitions Defined;
+  llvm::StringMap<int32_t> Copies;
+  const auto Add = [&](const Global &Code, const Unit &Home,
+                       const std::string &Key) {
+    const auto Number = static_cast<int32_t>(Globals.size());
+    if (const int32_t Earlier =
+            Key.empty() ? Number
+                        : Copies.try_emplace(Key, Number).first->second;
+        Earlier != Number)
+      return Earlier;
+    Globals.push_back(
+        {&Code, &Home, Space::Unknown,
+         Code.Initializer == None ? None : Home.Functions[Code.Initializer]});
+    return Number;
+  };
+  for (Unit &Home : Units)
+    for (const Global &Code : Home.Code->Globals) {
+      const bool MayRepeat =
+          Code.Link == Linkage::Inline ||
+          (Code.Link == Linkage::External && Code.Where.File != 0);
+      Home.Globals.push_back(
+          Code.IsDefined
+              ? Add(Code, Home,
+                    MayRepeat ? copyKey(Home, Code.Symbol, Code.Where, 0) : "")
+              : None);
+      if (Code.IsDefined && Code.Link != Linkage::Internal)
+        Defined[Code.Symbol].push_back({&Home, Home.Globals.back()});
+    }
+  for (Unit &Home : Units)
+    for (auto [Code, Number] : llvm::zip(Home.Code->Globals, Home.Globals)) {
+      if (Number == None && Code.Link != Linkage::Internal)
+        Number = resolve(Defined, Code.Symbol, Home);
+      if (Number == None)
+        Number =
+            Add(Code, Home, Code.Link == Linkage::Internal ? "" : Code.Symbol);
+    }
+}
+
+void Program::declare(const llvm::StringMap<Space> &Declarations) {
+  for (LinkedFunction &Each : Functions) {
+    Each.Declared =
+        declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
+    for (const Parameter &Given : Each.Code->Parameters)
+      Each.DeclaredParameters.push_back(
+          Declarations.empty()
+              ? Given.Annotated
+              : declaredFor(Declarations,
+                            Each.Code->Name + "(" + Given.Name + ")",
+                            Given.Annotated));
+  }
+  for (LinkedGlobal &Each : Globals)
+    Each.Declared =
+        declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
+  for (LinkedField &Each : Fields)
+    Each.Declared =
+        declaredFor(Declarations, Each.Code->Name, Each.Code->Annotated);
+}
+
+void Program::connect(FunctionId Caller) {
+  LinkedFunction &From = Functions[Caller];
+  const Unit &Home = *From.Home;
+  const auto Mention = [&](Operand Used) {
+    if (Used.Kind == OperandKind::Function) {
+      From.Mentions.push_back(Home.Functions[Used.Value]);
+      Functions[From.Mentions.back()].IsAddressTaken = true;
+    } else if (Used.Kind == OperandKind::Class) {
+      for (const Override &Entry : Home.Code->Classes[Used.Value])
+        From.Mentions.push_back(Home.Functions[Entry.Function]);
+    }
+  };
+  From.UsesGlobals =
+      !From.hasBody() && !From.Code->IsSystem && !From.Code->IsDeviceOnly;
+  From.Computes =
+      From.Routine && (From.Routine->IsCompute || From.Routine->IsTransfer);
+  From.CallsCublas = From.LeadsToCublas = From.Routine != nullptr;
+  for (const Instruction &Each : From.body().Code) {
+    Mention(Each.A);
+    Mention(Each.B);
+    From.ConvertsStatus |=
+        Each.Op == Opcode::AsCudaError && Each.Immediate != 0;
+    From.UsesGlobals |= Each.Op == Opcode::GlobalAddress &&
+                        Globals[Home.Globals[Each.Index]].Code->IsDefined;
+    if (Each.Op == Opcode::GlobalAddress &&
+        Globals[Home.Globals[Each.Index]].Initializer != None)
+      From.Mentions.push_back(Globals[Home.Globals[Each.Index]].Initializer);
+  }
+  for (const Call &Each : From.body().Calls) {
+    for (const Argument &Passed : Each.Arguments)
+      Mention(Passed.Value);
+    if (const FunctionId Callee = directCallee(From, Each); Callee != None) {
+      From.Callees.push_back(Callee);
+    } else {
+      From.CallsIndirectly = From.UsesGlobals = true;
+      llvm::append_range(From.Mentions, targets(From, Each));
+    }
+  }
+  From.releaseBody();
+  for (std::vector<FunctionId> *List : {&From.Callees, &From.Mentions}) {
+    llvm::sort(*List);
+    List->erase(llvm::unique(*List), List->end());
+  }
+  for (const FunctionId Callee : From.Callees)
+    Functions[Callee].Callers.push_back(Caller);
+}
+
+void Program::spread(bool LinkedFunction::*Property, bool ThroughMentions) {
+  std::vector<std::vector<FunctionId>> Mentioners(Functions.size());
+  std::vector<FunctionId> Work;
+  for (const auto [Id, Each] : llvm::enumerate(Functions)) {
+    if (Each.*Property)
+      Work.push_back(static_cast<FunctionId>(Id));
+    if (ThroughMentions)
+      for (const FunctionId Mentioned : Each.Mentions)
+        Mentioners[Mentioned].push_back(static_cast<FunctionId>(Id));
+  }
+  while (!Work.empty()) {
+    const FunctionId Next = Work.back();
+    Work.pop_back();
+    for (const FunctionId User :
+         llvm::concat<FunctionId>(Functions[Next].Callers, Mentioners[Next]))
+      if (!std::exchange(Functions[User].*Property, true))
+        Work.push_back(User);
+  }
+}
+
+FunctionId Program::directCallee(const LinkedFunction &Caller,
+                                 const Call &Site) {
+  return Site.Callee.Kind == OperandKind::Function && Site.VirtualKey.empty()
+             ? Caller.Home->Functions[Site.Callee.Value]
+             : None;
+}
+
+llvm::SmallVector<FunctionId, 1> Program::targets(const LinkedFunction &Caller,
+                                                  const Call &Site) const {
+  if (const FunctionId Callee = directCallee(Caller, Site); Callee != None)
+    return {Callee};
+  const auto Found = Overriders.find(Site.VirtualKey);
+  return Found == Overriders.end() ? llvm::SmallVector<FunctionId, 1>()
+                                   : llvm::to_vector<1>(Found->second);
+}
+
+std::vector<FunctionId> Program::topDown() const {
+  std::vector<FunctionId> Order;
+  std::vector<bool> Seen(Functions.size());
+  std::vector<std::pair<FunctionId, size_t>> Path;
+  const auto Enter = [&](FunctionId Id) {
+    if (!Seen[Id] && Functions[Id].hasBody())
+      Path.emplace_back(Id, 0);
+    Seen[Id] = true;
+  };
+  for (auto Root = static_cast<FunctionId>(Functions.size()); Root-- != 0;)
+    for (Enter(Root); !Path.empty();) {
+      const LinkedFunction &Top = Functions[Path.back().first];
+      const size_t Next = Path.back().second++;
+      if (Next < Top.Callees.size() + Top.Mentions.size()) {
+        Enter(Next < Top.Callees.size()
+                  ? Top.Callees[Next]
+                  : Top.Mentions[Next - Top.Callees.size()]);
+      } else {
+        Order.push_back(Path.back().first);
+        Path.pop_back();
+      }
+    }
+  std::ranges::reverse(Order);
+  return Order;
+}
+
+const LinkedFunction &Program::functionAt(Site Where) const {
+  return *std::prev(
+      llvm::partition_point(Functions, [&](const LinkedFunction &Each) {
+        return Each.First <= Where;
+      }));
+}
+
+const Instruction &Program::instruction(Site Where) const {
+  const LinkedFunction &Owner = functionAt(Where);
+  return Owner.body().Code[Where - Owner.First];
+}
+
+const Call *Program::callAt(Site Where) const {
+  const Instruction &Found = instruction(Where);
+  return Found.Op == Opcode::Call ? &functionAt(Where).body().Calls[Found.Index]
+                                  : nullptr;
+}
+
+report::Location Program::locate(Site Where) const {
+  return functionAt(Where).Home->Code->locate(instruction(Where).Where);
+}
+
+} // namespace cublas_lint::flow

@@ -1,0 +1,118 @@
+// Modules linked into one program: every function, global and field has one
+// number, and every instruction one Site.
+
+#ifndef CUBLAS_LINT_FLOW_LINK_PROGRAM_H
+#define CUBLAS_LINT_FLOW_LINK_PROGRAM_H
+
+#include "Flow/Link/Library.h"
+#include "IR/IR.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <memory>
+
+namespace cublas_lint::flow {
+
+using FunctionId = int32_t;
+/// An instruction of the program; 0 is none.
+using Site = uint32_t;
+
+struct Unit {
+  const Module *Code = nullptr;
+  std::string Target;
+  bool IsLinted = true;
+  bool HasMain = false;
+  /// The program's numbers for the module's own.
+  std::vector<int32_t> Functions, Globals, Fields;
+};
+
+struct LinkedFunction {
+  const Function *Code = nullptr;
+  const Unit *Home = nullptr;
+  const api::Routine *Routine = nullptr;
+  const Model *Modelled = nullptr;
+  Site First = 0;
+  Space Declared = Space::Unknown;
+  std::vector<Space> DeclaredParameters;
+  std::vector<FunctionId> Callees, Callers;
+  /// Functions whose address it takes, also by way of a class or a global.
+  std::vector<FunctionId> Mentions;
+  bool IsAddressTaken = false;
+  bool CallsCublas = false;   ///< By direct calls, at any depth.
+  bool Computes = false;      ///< The same, for routines that touch data.
+  bool LeadsToCublas = false; ///< Or through what it mentions.
+  bool LeadsToLinted = false; ///< It leads to cuBLAS, and to a linted file.
+  bool CallsIndirectly = false;
+  bool UsesGlobals = false; ///< Or may, through code that is not known.
+
+  bool ConvertsStatus = false; ///< It uses a cublasStatus_t as a cudaError_t.
+  mutable std::unique_ptr<Body> Unpacked;
+
+  bool hasBody() const { return Code->size() != 0; }
+  const Body &body() const {
+    return Unpacked               ? *Unpacked
+           : Code->Packed.empty() ? Code->Lowered
+                                  : unpackBody();
+  }
+  /// Frees what body() gave. Passes over the whole program call it.
+  void releaseBody() const { Unpacked.reset(); }
+  const Body &unpackBody() const;
+  bool isMain() const { return Code->Symbol == "main"; }
+};
+
+struct LinkedGlobal {
+  const Global *Code = nullptr;
+  const Unit *Home = nullptr;
+  Space Declared = Space::Unknown;
+  FunctionId Initializer = None;
+};
+
+struct LinkedField {
+  const Field *Code = nullptr;
+  Space Declared = Space::Unknown;
+};
+
+class Program {
+public:
+  /// Declarations maps "function", "record::field", "global" and
+  /// "function(parameter)" to the space that the user says they hold.
+  Program(std::vector<Unit> Inputs, const llvm::StringMap<Space> &Declarations,
+          bool IsWhole);
+  Program(const Program &) = delete;
+
+  const LinkedFunction &functionAt(Site Where) const;
+  const Instruction &instruction(Site Where) const;
+  /// Null unless the instruction is a call.
+  const Call *callAt(Site Where) const;
+  report::Location locate(Site Where) const;
+  /// None unless Site names its callee.
+  static FunctionId directCallee(const LinkedFunction &Caller,
+                                 const Call &Site);
+  /// What a call may run, if that is known: one function, or the overriders.
+  llvm::SmallVector<FunctionId, 1> targets(const LinkedFunction &Caller,
+                                           const Call &Site) const;
+  /// Functions with a body, callers before their callees.
+  std::vector<FunctionId> topDown() const;
+
+  std::vector<Unit> Units;
+  std::vector<LinkedFunction> Functions;
+  std::vector<LinkedGlobal> Globals;
+  std::vector<LinkedField> Fields;
+  Site SiteCount = 1;
+  /// No unseen file stores to a field or calls a function.
+  bool IsWhole;
+
+private:
+  void linkFunctions();
+  void linkGlobals();
+  void declare(const llvm::StringMap<Space> &Declarations);
+  void connect(FunctionId Caller);
+  void spread(bool LinkedFunction::*Property, bool ThroughMentions);
+
+  llvm::StringMap<std::vector<FunctionId>> Overriders;
+};
+
+} // namespace cublas_lint::flow
+
+#endif // CUBLAS_LINT_FLOW_LINK_PROGRAM_H

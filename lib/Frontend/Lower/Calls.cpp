@@ -1,0 +1,294 @@
+#include "Frontend/BodyPolicy.h"
+#include "Frontend/Lower/FunctionBuilder.h"
+#include "Frontend/SourceText.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cublas_lint::frontend {
+using namespace clang;
+
+constexpr size_t MaxQuotedBytes = 60;
+
+Operand FunctionBuilder::functionOperand(const FunctionDecl &Function) {
+  return {flow::OperandKind::Function,
+          IsReachable ? Module.function(Function) : None};
+}
+
+Operand FunctionBuilder::emitCall(flow::Call Site, flow::Type Result) {
+  const auto Index = static_cast<int32_t>(Out.Lowered.Calls.size());
+  const bool MayThrow = Context.getLangOpts().CPlusPlus &&
+                        (Site.Callee.Kind != flow::OperandKind::Function ||
+                         Site.Callee.Value == None ||
+                         Module.Out.Functions[Site.Callee.Value].Link ==
+                             flow::Linkage::Internal ||
+                         !Module.Out.Functions[Site.Callee.Value].IsSystem);
+  if (IsReachable)
+    Out.Lowered.Calls.push_back(std::move(Site));
+  return compute(
+      {.Op = Opcode::Call,
+       .Ty = Result,
+       .Index = Index,
+       .Target = MayThrow && IsReachable ? landing(Cleanups.size()) : None,
+       .Immediate = Registers});
+}
+
+Operand FunctionBuilder::callWith(Operand Callee,
+                                  llvm::ArrayRef<Operand> Arguments,
+                                  flow::Type Result) {
+  flow::Call Site{.Callee = Callee};
+  for (const Operand Each : Arguments)
+    Site.Arguments.push_back(
+        {.Value = Each, .Where = Here, .Ty = flow::PointerType});
+  return emitCall(std::move(Site), Result);
+}
+
+Operand FunctionBuilder::callIntrinsic(llvm::StringRef Name,
+                                       llvm::ArrayRef<Operand> Arguments,
+                                       flow::Type Result) {
+  return callWith({flow::OperandKind::Function, Module.intrinsic(Name)},
+                  Arguments, Result);
+}
+
+flow::Argument FunctionBuilder::objectArgument(Operand Address, QualType T,
+                                               bool IsReadOnly) {
+  const CXXRecordDecl *Class = T.isNull() ? nullptr : T->getAsCXXRecordDecl();
+  const bool IsEmpty = Class && Class->hasDefinition() && Class->isEmpty();
+  // Behind a base class there may be more.
+  const bool IsOpen =
+      T.isNull() || (Class && Class->hasDefinition() &&
+                     Class->isPolymorphic() && !isLibrary(*Class));
+  return {.Value = Address,
+          .Where = Here,
+          .Ty = flow::PointerType,
+          .ObjectBytes = IsOpen    ? None
+                         : IsEmpty ? 0
+                                   : bytes(T),
+          .IsReadOnly = IsReadOnly};
+}
+
+flow::Argument FunctionBuilder::argument(const Expr *E, bool IsReference) {
+  const QualType T = E->getType();
+  const Expr *Written = E->IgnoreParenCasts();
+  flow::Argument Passed{.Value = evaluate(E), .Ty = typeOf(T)};
+  if (IsReference || isAggregate(T)) {
+    Passed = objectArgument(Passed.Value, T, T.isConstQualified());
+    Passed.IsByValue = !IsReference;
+  } else if (T->isPointerType()) {
+    Passed.IsReadOnly = T->getPointeeType().isConstQualified();
+    const QualType Original = Written->getType();
+    if (Original->isPointerType() &&
+        Original->getPointeeType()->isPointerType())
+      Passed.InnerElement =
+          elementType(Context, Original->getPointeeType()->getPointeeType());
+    const auto *Address = dyn_cast<UnaryOperator>(Written);
+    const auto *Member =
+        dyn_cast<MemberExpr>(Address && Address->getOpcode() == UO_AddrOf
+                                 ? Address->getSubExpr()->IgnoreParens()
+                                 : Written);
+    if (Member && (Address || Member->getType()->isArrayType()))
+      Passed.ObjectBytes = bytes(Member->getType());
+  }
+  Passed.IsCharacter =
+      Written->getType()->isSpecificBuiltinType(BuiltinType::Char_S) ||
+      Written->getType()->isSpecificBuiltinType(BuiltinType::Char_U);
+  Passed.Where = Here;
+  if (Out.IsSystem || isa<CXXDefaultArgExpr>(E) ||
+      Written->getBeginLoc().isInvalid())
+    return Passed;
+  const SourceManager &Sources = Context.getSourceManager();
+  const CharSourceRange Range = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(Written->getSourceRange()), Sources,
+      Context.getLangOpts());
+  Passed.Where =
+      Module.place(Range.isValid() ? Range.getBegin() : Written->getBeginLoc());
+  llvm::StringRef Text =
+      Range.isValid()
+          ? Lexer::getSourceText(Range, Sources, Context.getLangOpts())
+          : "";
+  Passed.IsEditable =
+      isa<CharacterLiteral, DeclRefExpr>(Written) && !Text.empty() &&
+      Sources.getSpellingLoc(Written->getBeginLoc()) == Range.getBegin();
+  if (const auto *Named = dyn_cast<DeclRefExpr>(Written); Named && Text.empty())
+    Text = simpleName(Named->getDecl());
+  if (Text.size() <= MaxQuotedBytes &&
+      Text.find_first_of("\r\n") == llvm::StringRef::npos)
+    Passed.Text = Text;
+  return Passed;
+}
+
+void FunctionBuilder::addArguments(flow::Call &Site, ExprList Arguments) {
+  for (const Expr *E : Arguments) {
+    Site.Arguments.push_back(argument(E, E->isGLValue()));
+    const CXXRecordDecl *Class = E->getType()->getAsCXXRecordDecl();
+    const bool IsFunctor =
+        Class && Class->hasDefinition() && !isLibrary(*Class) &&
+        !Class->lookup(Context.DeclarationNames.getCXXOperatorName(OO_Call))
+             .empty();
+    Site.PassesCallback |= IsFunctor || E->getType()->isFunctionPointerType() ||
+                           E->getType()->isFunctionType() ||
+                           E->getType()->isMemberFunctionPointerType() ||
+                           simpleName(Class) == "function";
+  }
+}
+
+void FunctionBuilder::describeLaunch(const CUDAKernelCallExpr &Launch,
+                                     flow::Call &Site) {
+  constexpr unsigned StreamArgument = 3;
+  Site.IsLaunch = true;
+  if (Launch.getConfig()->getNumArgs() > StreamArgument)
+    Site.Stream = value(Launch.getConfig()->getArg(StreamArgument));
+  const FunctionDecl *Kernel = Launch.getDirectCallee();
+  if (Kernel && Kernel->getTemplateInstantiationPattern())
+    Kernel = Kernel->getTemplateInstantiationPattern();
+  if (!Kernel || !(Kernel = Kernel->getDefinition()))
+    return;
+  const llvm::StringRef Body = bodyText(*Kernel);
+  for (const auto [Parameter, Passed] :
+       llvm::zip(Kernel->parameters(), Site.Arguments))
+    Passed.IsWritten = Passed.Ty.isPointer() && !Passed.IsReadOnly &&
+                       assignsThrough(Body, simpleName(Parameter));
+}
+
+/// Casts that Clang knows as built-in functions, and so never instantiates.
+static bool returnsItsArgument(unsigned Builtin) {
+  return llvm::is_contained<unsigned>(
+      {Builtin::BImove, Builtin::BImove_if_noexcept, Builtin::BIforward,
+       Builtin::BIforward_like, Builtin::BIas_const, Builtin::BIaddressof,
+       Builtin::BI__addressof, Builtin::BI__builtin_addressof,
+       Builtin::BI__builtin_expect,
+       Builtin::BI__builtin_expect_with_probability,
+       Builtin::BI__builtin_launder, Builtin::BI__builtin_assume_aligned},
+      Builtin);
+}
+
+/// An accessor of a standard container that has no model, and the usual
+/// allocator.
+static bool givesHostElement(const CXXMethodDecl &Method) {
+  const CXXRecordDecl *Class = Method.getParent();
+  const QualType Allocator =
+      templateArgument(Class, simpleName(Class) == "basic_string" ? 2 : 1);
+  return rootNamespace(*Class) == "std" &&
+         llvm::is_contained({"basic_string", "deque", "list"},
+                            simpleName(Class)) &&
+         !Allocator.isNull() &&
+         simpleName(Allocator->getAsCXXRecordDecl()) == "allocator" &&
+         (llvm::is_contained({"data", "c_str", "front", "back", "at"},
+                             simpleName(&Method)) ||
+          Method.getOverloadedOperator() == OO_Subscript);
+}
+
+Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const auto *Member =
+      dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts());
+  ExprList Arguments(Call.getArgs(), Call.getNumArgs());
+  if (returnsItsArgument(Call.getBuiltinCallee()) && !Arguments.empty())
+    return evaluate(Arguments[0]);
+  if (Call.isUnevaluatedBuiltinCall(Context) ||
+      isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
+    return {};
+  if (Call.getBuiltinCallee() == Builtin::BI__builtin_is_constant_evaluated ||
+      (Callee && simpleName(Callee).ends_with("is_constant_evaluated")))
+    return Operand::integer(0);
+
+  const Expr *Object = nullptr;
+  if (Method && Method->isInstance() && Member &&
+      Method->isImplicitObjectMemberFunction())
+    Object = Member->getBase();
+  else if (Method && isa<CXXOperatorCallExpr>(Call) &&
+           !Method->isExplicitObjectMemberFunction())
+    Object = Arguments.consume_front();
+  if (Method && Method->isStatic())
+    Object = nullptr;
+  const llvm::SaveAndRestore At(
+      Here, Module.place(isa<CXXOperatorCallExpr>(Call) || !Member
+                             ? Call.getBeginLoc()
+                             : Call.getExprLoc()));
+  const QualType ObjectType =
+      Object ? Method->getFunctionObjectParameterType() : QualType();
+  if (Object && Method->isTrivial() && Arguments.size() == 1) {
+    const Operand Source = address(Arguments[0]);
+    const Operand Target = evaluate(Object);
+    copy(Target, Source,
+         Method->getParent()->isEmpty()
+             ? 0
+             : Context.getTypeInfoDataSizeInChars(ObjectType)
+                   .Width.getQuantity());
+    return Target;
+  }
+  if (Object && isa<CXXDestructorDecl>(Method) && !Method->isVirtual()) {
+    destroy(evaluate(Object), ObjectType);
+    return {};
+  }
+  if (Callee)
+    if (const std::optional<Operand> Modelled =
+            modelLibrary({*Callee, Object, Arguments, Into}))
+      return *Modelled;
+
+  const auto *Indirect =
+      dyn_cast<BinaryOperator>(Call.getCallee()->IgnoreParens());
+  const bool IsThroughMember =
+      Indirect && Indirect->isPtrMemOp() && isa<CXXMemberCallExpr>(Call);
+  flow::Call Site{.Callee = Callee
+                                ? functionOperand(*Callee)
+                                : evaluate(IsThroughMember ? Indirect->getRHS()
+                                                           : Call.getCallee())};
+  if (IsThroughMember)
+    Site.Arguments.push_back(objectArgument(evaluate(Indirect->getLHS()), {}));
+  if (Object) {
+    Site.Arguments.push_back(
+        objectArgument(evaluate(Object), ObjectType, Method->isConst()));
+    if (Method->isVirtual() && !(Member && Member->hasQualifier()) &&
+        !Method->hasAttr<FinalAttr>())
+      Site.VirtualKey = Module.virtualKey(*Method);
+  }
+  addArguments(Site, Arguments);
+  const QualType Result = Call.getType();
+  if (Call.isPRValue() && isAggregate(Result))
+    Site.Arguments.push_back(objectArgument(Into, Result));
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
+    describeLaunch(*Launch, Site);
+  Site.HasStatusType = isCublasStatus(Result);
+  Site.LastLine = Module
+                      .place(Context.getSourceManager()
+                                 .getExpansionRange(Call.getEndLoc())
+                                 .getEnd())
+                      .Line;
+  if (Callee && routineOf(*Callee)) {
+    // The user may have written the symbol, or the macro that stands for it.
+    const SourceManager &Sources = Context.getSourceManager();
+    const SourceLocation Name =
+        Call.getCallee()->IgnoreParenImpCasts()->getExprLoc();
+    const bool IsSpelledOut =
+        llvm::StringRef(Sources.getCharacterData(Sources.getFileLoc(Name)),
+                        Callee->getName().size()) == Callee->getName();
+    Site.Spelling = IsSpelledOut ? Callee->getName() : routineOf(*Callee)->Name;
+  } else if (Method && Method->getParent()->isLambda()) {
+    Site.Spelling =
+        Object && isa<DeclRefExpr>(Object->IgnoreParenImpCasts())
+            ? simpleName(
+                  cast<DeclRefExpr>(Object->IgnoreParenImpCasts())->getDecl())
+            : "lambda";
+  } else if (Callee) {
+    Site.Spelling = simpleName(Callee).empty() ? qualifiedName(*Callee)
+                                               : simpleName(Callee).str();
+  }
+  const Operand Value =
+      emitCall(std::move(Site), Call.isGLValue() ? pointerTo(Context, Result)
+                                : isAggregate(Result) ? flow::Type()
+                                                      : typeOf(Result));
+  if (Callee && Callee->isNoReturn())
+    emit({.Op = Opcode::Stop});
+  if (Method && givesHostElement(*Method))
+    return compute({.Op = Opcode::AssumeSpace,
+                    .A = Value,
+                    .Immediate = llvm::to_underlying(flow::Space::Host)});
+  return Value;
+}
+
+} // namespace cublas_lint::frontend

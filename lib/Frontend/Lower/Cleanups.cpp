@@ -1,0 +1,95 @@
+// Destructors and ends of lifetimes, on every way out of a scope.
+#include "Frontend/Lower/FunctionBuilder.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cublas_lint::frontend {
+using namespace clang;
+
+void FunctionBuilder::pushCleanup(Operand Slot, QualType T) {
+  Cleanups.push_back({.Slot = Slot,
+                      .Type = T,
+                      .IsConditional = ConditionalDepth != 0,
+                      .Scope = CurrentScope});
+}
+
+void FunctionBuilder::destroy(Operand Address, QualType T) {
+  if (T.isDestructedType() != QualType::DK_cxx_destructor)
+    return;
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(T)) {
+    constructEach(
+        Address, Operand::integer(static_cast<int64_t>(Array->getZExtSize())),
+        Array->getElementType(),
+        [&](Operand Element) { destroy(Element, Array->getElementType()); });
+    return;
+  }
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (std::optional<Container> Box = containerOf(T)) {
+    Box->Self = Address;
+    releaseElements(*Box);
+  } else if (isSharedPointer(T)) {
+    dropOwnership(
+        load(offset(Address, Operand::integer(flow::PointerType.Bytes)),
+             flow::PointerType));
+  } else if (Class && Class->getDestructor() &&
+             !(Class->isInStdNamespace() && simpleName(Class) == "function")) {
+    emitCall({.Callee = functionOperand(*Class->getDestructor()),
+              .Arguments = {objectArgument(Address, T)}},
+             {});
+  }
+}
+
+void FunctionBuilder::runCleanup(size_t Index) {
+  const Cleanup Leaving = Cleanups[Index];
+  if (Leaving.IsHandler || !IsReachable)
+    return;
+  const llvm::SaveAndRestore Height(Registers);
+  if (Leaving.Type.isDestructedType()) {
+    // What a destructor throws ends the program: it unwinds nothing here.
+    const llvm::SaveAndRestore NoUnwinding(Cleanups, {});
+    when(Leaving.IsConditional
+             ? compute({.Op = Opcode::IsAlive, .A = Leaving.Slot})
+             : Operand::integer(1),
+         [&] { destroy(Leaving.Slot, Leaving.Type); });
+  }
+  emit({.Op = Opcode::EndLifetime, .A = Leaving.Slot});
+}
+
+void FunctionBuilder::leave(Exit Through) {
+  for (size_t Index = Cleanups.size(); Index > Through.Depth; --Index)
+    // Returning ends the lifetime of every slot by itself.
+    if (Through.To != None || Cleanups[Index - 1].IsHandler ||
+        Cleanups[Index - 1].Type.isDestructedType())
+      runCleanup(Index - 1);
+  if (Through.To != None)
+    jump(Through.To);
+}
+
+Label FunctionBuilder::landing(size_t Depth) {
+  for (Cleanup &Innermost :
+       llvm::reverse(llvm::MutableArrayRef(Cleanups).take_front(Depth)))
+    if (Innermost.IsHandler || Innermost.Type.isDestructedType()) {
+      if (Innermost.Landing == None)
+        Innermost.Landing = newLabel();
+      return Innermost.Landing;
+    }
+  return None;
+}
+
+void FunctionBuilder::popCleanups(size_t Depth) {
+  for (; Cleanups.size() > Depth; Cleanups.pop_back()) {
+    const size_t Last = Cleanups.size() - 1;
+    runCleanup(Last);
+    if (Cleanups[Last].Landing == None)
+      continue;
+    // The pad stands here, after every call that unwinds to it.
+    const Label Past = newLabel();
+    jump(Past);
+    bind(Cleanups[Last].Landing);
+    runCleanup(Last);
+    emit({.Op = Opcode::Throw, .Target = landing(Last)});
+    bind(Past);
+  }
+}
+
+} // namespace cublas_lint::frontend

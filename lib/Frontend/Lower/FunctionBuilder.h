@@ -1,0 +1,216 @@
+// Lowers one function from the AST. Its members are defined by subject in
+// Statements, Cleanups, Expressions, Objects, Calls, Containers, SharedPointers
+// and Holders.
+
+#ifndef CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
+#define CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
+
+#include "Frontend/Lower/Emitter.h"
+#include "Frontend/Lower/ModuleBuilder.h"
+#include "Frontend/Lower/Types.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace cublas_lint::frontend {
+
+class FunctionBuilder : Emitter {
+public:
+  FunctionBuilder(ModuleBuilder &Module, flow::Function &Out)
+      : Emitter(Out), Module(Module), Context(Module.Context) {}
+
+  void lowerFunction(const clang::FunctionDecl &Function);
+  void lowerInitializer(const clang::VarDecl &Variable);
+
+private:
+  using Expr = clang::Expr;
+  using Stmt = clang::Stmt;
+  using QualType = clang::QualType;
+  using ExprList = llvm::ArrayRef<const Expr *>;
+
+  /// A variable kept in a register, or an address.
+  struct LValue {
+    Operand Where;
+    int32_t Field = None;
+    bool IsRegister = false;
+  };
+  /// What leaving a scope must do, or with a Handler, the start of a try block.
+  struct Cleanup {
+    Operand Slot;
+    QualType Type;
+    bool IsConditional = false;
+    bool IsHandler = false;
+    Label Landing = None;
+    const Stmt *Scope = nullptr;
+  };
+  struct Exit {
+    Label To = None;
+    size_t Depth = 0;
+  };
+  /// A call of a library function, before its arguments are evaluated.
+  struct LibraryCall {
+    const clang::FunctionDecl &Callee;
+    const Expr *Object; ///< Null for a constructor and for a free function.
+    ExprList Arguments;
+    Operand Result; ///< The object that is constructed or returned.
+  };
+  struct Container {
+    QualType Element;
+    flow::Space Where = flow::Space::Unknown;
+    const clang::CXXMethodDecl *Allocate =
+        nullptr; ///< Of the program's allocator.
+    int64_t ElementBytes = 0;
+    Operand Self;
+  };
+
+  // Statements.
+  void findAddressed(const Stmt *Node, bool IsRead);
+  void bindParameters(const clang::FunctionDecl &Function);
+  void statement(const Stmt *Node);
+  void scoped(const Stmt *Node, llvm::function_ref<void()> Body);
+  void local(const clang::VarDecl &Variable);
+  void staticLocal(const clang::VarDecl &Variable);
+  void condition(const Expr *Test, Label IfTrue, Label IfFalse,
+                 bool IsLoopTest = false);
+  void ifStatement(const clang::IfStmt &If);
+  void loop(const Stmt *Declaration, const Expr *Test,
+            llvm::ArrayRef<const Stmt *> Body, const Expr *Step,
+            bool TestsFirst);
+  void switchStatement(const clang::SwitchStmt &Switch);
+  void returnStatement(const clang::ReturnStmt &Return);
+  void tryStatement(const clang::CXXTryStmt &Try);
+  void gotoStatement(const clang::GotoStmt &Goto);
+  Label labelOf(const Stmt *Target);
+
+  // Cleanups.
+  void pushCleanup(Operand Slot, QualType T);
+  void runCleanup(size_t Index);
+  void leave(Exit Through);
+  void popCleanups(size_t Depth);
+  Label landing(size_t Depth);
+  void destroy(Operand Address, QualType T);
+
+  // Expressions.
+  Operand value(const Expr *E);
+  Operand literal(const Expr *E);
+  Operand enumerator(const clang::EnumConstantDecl &Enumerator);
+  Operand read(const Expr *E);
+  Operand read(LValue From, QualType T);
+  void write(LValue To, Operand Value, QualType T);
+  Operand conversion(const clang::CastExpr &Cast);
+  Operand convert(Operand Value, QualType From, QualType To);
+  Operand toBase(Operand Address, const clang::CastExpr &Cast);
+  Operand unary(const clang::UnaryOperator &Unary);
+  Operand binary(const clang::BinaryOperator &Binary);
+  Operand arithmetic(clang::BinaryOperatorKind Kind, Operand A, QualType Left,
+                     Operand B, QualType Right, QualType Result);
+  Operand choose(const clang::AbstractConditionalOperator &Choice,
+                 flow::Type Ty, llvm::function_ref<Operand(const Expr *)> Arm);
+  void noteCudaError(Operand Value, const Expr *Source);
+  Operand address(const Expr *E);
+  LValue lvalue(const Expr *E);
+  LValue variable(const clang::ValueDecl &Named);
+  LValue member(Operand Base, const clang::FieldDecl &Field);
+  LValue assignment(const clang::BinaryOperator &Assign, Operand &Assigned);
+  LValue step(const clang::UnaryOperator &Step, Operand &Result);
+  /// Whatever E is: its value, or its address if it is a glvalue or aggregate.
+  Operand evaluate(const Expr *E);
+  /// For the nodes that wrap another whatever its category. Into is where an
+  /// aggregate is constructed.
+  std::optional<Operand> throughWrapper(const Expr *E, Operand Into);
+
+  // Objects.
+  void initialize(LValue Target, QualType T, const Expr *Init);
+  void construct(const Expr *E, Operand Into);
+  void constructFromList(const Expr *List, ExprList Inits,
+                         const clang::FieldDecl *UnionMember, Operand Into);
+  void constructComplex(const Expr *E, Operand Into);
+  void callConstructor(const clang::CXXConstructExpr &Construct, Operand Into);
+  void constructEach(Operand First, Operand Count, QualType Element,
+                     llvm::function_ref<void(Operand)> One);
+  Operand temporary(const Expr *Init, QualType T, bool IsExtended = false);
+  Operand slotFor(QualType T, llvm::StringRef Name = "");
+  Operand newExpression(const clang::CXXNewExpr &New);
+  void deleteExpression(const clang::CXXDeleteExpr &Delete);
+  void initializeMembers(const clang::CXXConstructorDecl &Constructor);
+  void destroyMembers(const clang::CXXRecordDecl &Class);
+  int64_t baseOffset(const clang::CXXRecordDecl *Derived,
+                     const clang::CXXBaseSpecifier &Base);
+
+  // Calls.
+  Operand call(const clang::CallExpr &Call, Operand Into);
+  flow::Argument argument(const Expr *E, bool IsReference);
+  flow::Argument objectArgument(Operand Address, QualType T,
+                                bool IsReadOnly = false);
+  void addArguments(flow::Call &Site, ExprList Arguments);
+  Operand emitCall(flow::Call Site, flow::Type Result);
+  Operand callWith(Operand Callee, llvm::ArrayRef<Operand> Arguments,
+                   flow::Type Result = {});
+  Operand callIntrinsic(llvm::StringRef Name, llvm::ArrayRef<Operand> Arguments,
+                        flow::Type Result = {});
+  Operand functionOperand(const clang::FunctionDecl &Function);
+  void describeLaunch(const clang::CUDAKernelCallExpr &Launch,
+                      flow::Call &Site);
+
+  // Containers: std::vector, std::valarray and Thrust's vectors.
+  std::optional<Container> containerOf(QualType T);
+  std::optional<Operand> modelContainer(const LibraryCall &Call, Container Box);
+  std::optional<Operand> accessContainer(const LibraryCall &Call,
+                                         const Container &Box);
+  bool changeContainer(const LibraryCall &Call, const Container &Box);
+  void fillContainer(const LibraryCall &Call, const Container &Box);
+  void appendElement(const LibraryCall &Call, const Container &Box);
+  void fillElements(const LibraryCall &Call, const Container &Box, Operand From,
+                    const Expr *Value);
+  void allocateElements(const Container &Box, Operand Count);
+  void resizeElements(const Container &Box, Operand Count);
+  void destroyElements(const Container &Box);
+  void releaseElements(const Container &Box);
+  Operand elements(const Container &Box);
+  Operand elementCount(const Container &Box);
+  /// Constructs a T at Into by the helper that Library instantiated for it.
+  void constructLike(const clang::FunctionDecl &Library, Operand Into,
+                     QualType T, llvm::ArrayRef<Operand> Arguments);
+
+  // SharedPointers.
+  static bool isSharedPointer(QualType T);
+  std::optional<Operand> modelSharedPointer(const LibraryCall &Call);
+  std::optional<Operand> makeShared(const LibraryCall &Call);
+  /// The count of the owners of Held. Without a Deleter they destroy and free
+  /// it.
+  Operand newOwnership(Operand Held, QualType T, const Expr *Deleter);
+  void dropOwnership(Operand Owners);
+
+  // Holders: maps, std::function, Thrust's pointers, small numbers.
+  std::optional<Operand> modelLibrary(const LibraryCall &Call);
+  std::optional<Operand> modelMap(const LibraryCall &Call);
+  std::optional<Operand> callOnce(const LibraryCall &Call);
+  std::optional<Operand> modelFunction(const LibraryCall &Call);
+  std::optional<Operand> modelThrustPointer(const LibraryCall &Call);
+  std::optional<Operand> modelNumber(const LibraryCall &Call);
+  Operand self(const LibraryCall &Call);
+  Operand givePointer(const LibraryCall &Call, Operand Pointer);
+  Operand scalarArgument(const Expr *E);
+
+  flow::Type typeOf(QualType T) const { return scalarType(Context, T); }
+  int64_t bytes(QualType T) const { return sizeOf(Context, T); }
+
+  ModuleBuilder &Module;
+  clang::ASTContext &Context;
+  Operand This, Closure, ResultAddress;
+  QualType ResultType;
+  Exit Break, Continue, Epilogue;
+  llvm::DenseMap<const clang::ValueDecl *, LValue> Variables;
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+  llvm::DenseMap<const Expr *, Operand> Opaque;
+  llvm::DenseMap<const Stmt *, Label> Targets;
+  llvm::DenseSet<const clang::ValueDecl *> Addressed;
+  std::vector<Cleanup> Cleanups, Extended;
+  const Stmt *CurrentScope = nullptr;
+  unsigned ConditionalDepth = 0;
+};
+
+} // namespace cublas_lint::frontend
+
+#endif // CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H

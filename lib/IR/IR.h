@@ -1,0 +1,286 @@
+// The flow IR: one translation unit, with no pointer into its AST.
+//
+// A function is a flat list of instructions over mutable registers and stack
+// slots. Only a loop jumps backwards, and loops nest, so running the lowest
+// pending instruction first brings paths together where they meet. Aggregates
+// live in memory: they are passed by address, and returned through a last,
+// hidden parameter. Destructors and unwinding are explicit.
+#ifndef CUBLAS_LINT_IR_IR_H
+#define CUBLAS_LINT_IR_IR_H
+
+#include "Api/Api.h"
+#include "Report/Finding.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cublas_lint::flow {
+
+inline constexpr int32_t None = -1;
+
+struct Place {
+  uint32_t File = 0, Line = 0, Column = 0;
+};
+
+/// Where memory is. Shared is pinned, registered or managed: valid on both
+/// sides. A Symbol is the host's stand-in for a __device__ variable.
+enum class Space : uint8_t { Unknown, Host, Device, Shared, Symbol };
+
+enum class TypeKind : uint8_t { Void, Bool, Signed, Unsigned, Real, Pointer };
+
+struct Type {
+  TypeKind Kind = TypeKind::Void;
+  uint8_t Bytes = 0;
+  /// What a pointer points to.
+  api::DataType Element = api::Untyped;
+
+  bool isPointer() const { return Kind == TypeKind::Pointer; }
+};
+
+inline constexpr Type SizeType{TypeKind::Signed, 8};
+inline constexpr Type PointerType{TypeKind::Pointer, 8};
+inline constexpr Type BoolType{TypeKind::Bool, 1};
+
+enum class OperandKind : uint8_t {
+  Unknown,
+  Register,
+  Integer,
+  Real, ///< The bits of a double.
+  Slot, ///< Its address.
+  Function,
+  Class, ///< A virtual table.
+};
+
+struct Operand {
+  OperandKind Kind = OperandKind::Unknown;
+  int64_t Value = 0;
+
+  static Operand integer(int64_t Value) {
+    return {OperandKind::Integer, Value};
+  }
+  bool isRegister() const { return Kind == OperandKind::Register; }
+  bool operator==(const Operand &) const = default;
+};
+
+/// How an integer came about, where that can make it a fault.
+enum class Origin : uint8_t {
+  Plain,
+  Character,
+  LibraryEnum,
+  Wrapped,
+  OneBased,
+  Decremented, ///< Adding this to a 1-based index corrects it.
+  Discarded,   ///< The null that replaced a handle's workspace.
+};
+
+enum class Opcode : uint8_t {
+  Declare, ///< Dest is a variable that has no value yet.
+  Move,    ///< The declared Dest = A.
+  Mark,    ///< Dest = A, with the Origin Immediate unless that is None.
+  Convert, ///< Dest = A as Ty. Immediate is 1 if A is floating-point.
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  Shl,
+  Shr,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  Equal, ///< In comparisons, Ty is the type of A and B.
+  NotEqual,
+  Less,
+  LessEqual,
+  Offset,        ///< Dest = A + B * Immediate bytes.
+  FieldAddress,  ///< Dest = A + Immediate bytes, which is field Index.
+  GlobalAddress, ///< Dest = the address of global Index.
+  AssumeSpace,   ///< Dest = A, which is known to be in the Space Immediate.
+  Load,          ///< Dest = *A; Index is the field, if it is one.
+  Store,         ///< *A = B.
+  Copy,          ///< Immediate bytes from B to A.
+  Zero,          ///< B bytes at A, or all the rest.
+  StartLifetime, ///< Of the slot A.
+  EndLifetime,
+  IsAlive,     ///< Dest = whether the slot A has started and not ended.
+  Discard,     ///< A is cast to void.
+  AsCudaError, ///< A is used as a cudaError_t; Immediate is 1 if it is typed as
+               ///< a cuBLAS status.
+  Call,        ///< Dest = call Index, with Immediate registers in use. Target
+               ///< is where an exception goes.
+  Label,       ///< Immediate registers are in use. A loop's head has its last
+               ///< instruction as Target.
+  Jump,
+  Branch, ///< To Target if A, else to Index. Immediate is 1 in a loop's test.
+  Return,
+  Throw,   ///< Exception Index, or the current one if None, to Target.
+  Catches, ///< Dest = whether the current exception is a TypeNames[Index].
+  Stop,    ///< The path ends.
+};
+
+struct Instruction {
+  Opcode Op = Opcode::Stop;
+  Type Ty;
+  int32_t Dest = None;
+  int32_t Index = None;
+  int32_t Target = None; ///< None, for an exception, is the caller.
+  Operand A, B;
+  int64_t Immediate = 0;
+  Place Where;
+};
+
+struct Argument {
+  Operand Value;
+  Place Where;
+  Type Ty;
+  /// For the address of a T*, as cudaMalloc takes it: T.
+  api::DataType InnerElement = api::Untyped;
+  /// The size of the one object that a reference, or `&x.field`, points to.
+  int64_t ObjectBytes = None;
+  bool IsReadOnly = false;  ///< The callee sees a pointer to const.
+  bool IsByValue = false;   ///< The address of the callee's own copy.
+  bool IsCharacter = false; ///< Has type char before conversions.
+  bool IsEditable = false;  ///< Text is what stands at Where, outside macros.
+  bool IsWritten = false;   ///< A kernel certainly writes through it.
+  std::string Text;
+};
+
+struct Call {
+  Operand Callee;
+  std::vector<Argument> Arguments;
+  std::string Spelling;
+  std::string VirtualKey; ///< Dispatches on the first argument, if not empty.
+  Operand Stream;         ///< Of a kernel launch.
+  uint32_t LastLine = 0;
+  bool IsLaunch = false;
+  bool HasStatusType = false;
+  bool PassesCallback = false; ///< The callee may run the program's own code.
+};
+
+struct Parameter {
+  std::string Name;
+  Type Ty;
+  Space Annotated = Space::Unknown;
+};
+
+struct Slot {
+  std::string Name; ///< Empty for a temporary.
+  int64_t Bytes = None;
+  api::DataType Element = api::Untyped;
+  Place Where;
+};
+
+struct Body {
+  std::vector<Slot> Slots;
+  std::vector<Call> Calls;
+  std::vector<Instruction> Code;
+};
+
+enum class Linkage : uint8_t { Internal, External, Inline };
+
+struct Function {
+  std::string Symbol; ///< As the linker sees it.
+  std::string Name;   ///< Qualified, without template arguments.
+  Place Where;
+  Linkage Link = Linkage::External;
+  Space Annotated = Space::Unknown; ///< Of the result.
+  bool IsSystem = false;
+  bool IsNoReturn = false;
+  bool IsDeviceOnly = false;
+  bool IsBroken = false; ///< Has a compile error, and so no code.
+  bool RunsAtStart = false;
+  std::vector<Parameter> Parameters; ///< They arrive in the first registers.
+  /// The front end fills Lowered. A module that was read back has Packed, since
+  /// a large program's bodies are many times the size of their bytes.
+  Body Lowered;
+  llvm::StringRef Packed;
+  size_t PackedSize = 0;
+
+  /// In instructions; 0 for a declaration.
+  size_t size() const {
+    return Packed.empty() ? Lowered.Code.size() : PackedSize;
+  }
+};
+
+struct Global {
+  std::string Symbol, Name;
+  Place Where;
+  Linkage Link = Linkage::External;
+  Space Location = Space::Host;     ///< Of the variable itself.
+  Space Annotated = Space::Unknown; ///< Of what it points to.
+  api::DataType Element = api::Untyped;
+  int64_t Bytes = None;
+  int32_t Initializer = None; ///< A function that is given its address.
+  bool IsDefined = false;
+  bool IsConstant = false;
+};
+
+struct Field {
+  std::string Name; ///< "tensor::data".
+  std::string Key;  ///< The same in every file that sees this record.
+  Space Annotated = Space::Unknown;
+  bool IsFileLocal = false; ///< No other file can name it.
+  bool IsSystem = false;
+};
+
+struct Override {
+  std::string Key;
+  int32_t Function = None;
+};
+
+/// A cuBLAS call in device code.
+struct DeviceCall {
+  Place Where;
+  std::string Spelling, Symbol, Function;
+};
+
+struct Module {
+  std::string MainFile;
+  std::vector<std::string> Files;
+  std::vector<Function> Functions;
+  std::vector<Global> Globals;
+  std::vector<Field> Fields;
+  std::vector<std::vector<Override>> Classes;
+  std::vector<std::string> TypeNames;
+  /// For each thrown type, the TypeNames that catch it.
+  std::vector<std::vector<int32_t>> Exceptions;
+  std::vector<DeviceCall> DeviceCalls;
+  std::vector<report::Gap> Gaps;
+
+  report::Location locate(Place Where) const {
+    return {Files[Where.File], Where.Line, Where.Column};
+  }
+};
+
+/// Names of the functions that the front end's models of containers call.
+namespace intrinsic {
+/// (bytes, Space): written memory.
+inline constexpr const char *Allocate = "<allocate>";
+/// (memory, bytes): the same memory, with a new size.
+inline constexpr const char *Resize = "<resize>";
+/// (memory): it is freed.
+inline constexpr const char *Release = "<release>";
+/// (memory, value, element bytes): every element from there on becomes the
+/// value.
+inline constexpr const char *Fill = "<fill>";
+/// (destination, source, bytes), on whichever sides they are.
+inline constexpr const char *Copy = "<copy>";
+/// (table, key, entry bytes): the entry of a constant key. Any other key makes
+/// the whole table unknown.
+inline constexpr const char *Entry = "<entry>";
+/// (count): takes one off it, and tells whether it is now certainly zero.
+inline constexpr const char *Unshare = "<unshare>";
+/// (memory): its contents become unknown.
+inline constexpr const char *Forget = "<forget>";
+/// (pointer): it is kept where the analysis does not follow.
+inline constexpr const char *Escape = "<escape>";
+} // namespace intrinsic
+
+} // namespace cublas_lint::flow
+
+#endif

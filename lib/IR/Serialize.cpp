@@ -1,0 +1,90 @@
+#include "IR/Serialize.h"
+
+#include "IR/Archive.h"
+
+#include <deque>
+#include <type_traits>
+
+namespace cublas_lint::flow {
+namespace {
+
+/// Lists the members of each record once, for writing and for reading.
+struct Schema {
+  template <class Archive, class T> static void members(Archive &Visit, T &X) {
+    using Record = std::remove_const_t<T>;
+    if constexpr (std::is_same_v<Record, Place> ||
+                  std::is_same_v<Record, report::Location>)
+      Visit(X.File, X.Line, X.Column);
+    else if constexpr (std::is_same_v<Record, Type>)
+      Visit(X.Kind, X.Bytes, X.Element);
+    else if constexpr (std::is_same_v<Record, Operand>)
+      Visit(X.Kind, X.Value);
+    else if constexpr (std::is_same_v<Record, Instruction>)
+      Visit(X.Op, X.Ty, X.Dest, X.Index, X.Target, X.A, X.B, X.Immediate,
+            X.Where);
+    else if constexpr (std::is_same_v<Record, Argument>)
+      Visit(X.Value, X.Where, X.Ty, X.InnerElement, X.ObjectBytes, X.IsReadOnly,
+            X.IsByValue, X.IsCharacter, X.IsEditable, X.IsWritten, X.Text);
+    else if constexpr (std::is_same_v<Record, Call>)
+      Visit(X.Callee, X.Arguments, X.Spelling, X.VirtualKey, X.Stream,
+            X.LastLine, X.IsLaunch, X.HasStatusType, X.PassesCallback);
+    else if constexpr (std::is_same_v<Record, Parameter>)
+      Visit(X.Name, X.Ty, X.Annotated);
+    else if constexpr (std::is_same_v<Record, Slot>)
+      Visit(X.Name, X.Bytes, X.Element, X.Where);
+    else if constexpr (std::is_same_v<Record, Function>)
+      Visit(X.Symbol, X.Name, X.Where, X.Link, X.Annotated, X.IsSystem,
+            X.IsNoReturn, X.IsDeviceOnly, X.IsBroken, X.RunsAtStart,
+            X.Parameters, X.PackedSize, X.Packed);
+    else if constexpr (std::is_same_v<Record, Body>)
+      Visit(X.Slots, X.Calls, X.Code);
+    else if constexpr (std::is_same_v<Record, Global>)
+      Visit(X.Symbol, X.Name, X.Where, X.Link, X.Location, X.Annotated,
+            X.Element, X.Bytes, X.Initializer, X.IsDefined, X.IsConstant);
+    else if constexpr (std::is_same_v<Record, Field>)
+      Visit(X.Name, X.Key, X.Annotated, X.IsFileLocal, X.IsSystem);
+    else if constexpr (std::is_same_v<Record, Override>)
+      Visit(X.Key, X.Function);
+    else if constexpr (std::is_same_v<Record, DeviceCall>)
+      Visit(X.Where, X.Spelling, X.Symbol, X.Function);
+    else if constexpr (std::is_same_v<Record, report::Gap>)
+      Visit(X.Where, X.Function, X.Reason, X.IsFailure);
+    else
+      Visit(X.MainFile, X.Files, X.Functions, X.Globals, X.Fields, X.Classes,
+            X.TypeNames, X.Exceptions, X.DeviceCalls, X.Gaps);
+  }
+};
+
+} // namespace
+
+std::string serialize(Module Code) {
+  std::deque<std::string> Bodies;
+  for (Function &Each : Code.Functions)
+    if (Each.Packed.empty()) {
+      ArchiveWriter<Schema>{Bodies.emplace_back()}(Each.Lowered);
+      Each.PackedSize = Each.size();
+      Each.Packed = Bodies.back();
+    }
+  std::string Bytes;
+  ArchiveWriter<Schema>{Bytes}(Code);
+  return Bytes;
+}
+
+llvm::Expected<Module> deserialize(llvm::StringRef Bytes) {
+  Module Code;
+  ArchiveReader<Schema> In(Bytes);
+  In(Code);
+  if (llvm::Error Failure = In.takeError())
+    return Failure;
+  return Code;
+}
+
+Body unpack(llvm::StringRef Packed) {
+  Body Unpacked;
+  ArchiveReader<Schema> In(Packed);
+  In(Unpacked);
+  llvm::cantFail(In.takeError());
+  return Unpacked;
+}
+
+} // namespace cublas_lint::flow
