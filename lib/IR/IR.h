@@ -150,6 +150,16 @@ struct Argument {
   std::string Text;
 };
 
+/// Why some code was not lowered. A call with no callee stands in for it, and
+/// is given the address of all that the code may touch.
+enum class Omission : uint8_t {
+  Nothing,
+  CompileError,
+  Assembly,
+  Pragma,
+  Unsupported,
+};
+
 struct Call {
   Operand Callee;
   std::vector<Argument> Arguments;
@@ -160,6 +170,7 @@ struct Call {
   bool IsLaunch = false;
   bool HasStatusType = false;
   bool PassesCallback = false; ///< The callee may run the program's own code.
+  Omission StandsFor = Omission::Nothing;
 };
 
 struct Parameter {

@@ -27,7 +27,8 @@ struct Schema {
             X.IsByValue, X.IsCharacter, X.IsEditable, X.IsWritten, X.Text);
     else if constexpr (std::is_same_v<Record, Call>)
       Visit(X.Callee, X.Arguments, X.Spelling, X.VirtualKey, X.Stream,
-            X.LastLine, X.IsLaunch, X.HasStatusType, X.PassesCallback);
+            X.LastLine, X.IsLaunch, X.HasStatusType, X.PassesCallback,
+            X.StandsFor);
     else if constexpr (std::is_same_v<Record, Parameter>)
       Visit(X.Name, X.Ty, X.Annotated);
     else if constexpr (std::is_same_v<Record, Slot>)

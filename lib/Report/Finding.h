@@ -45,6 +45,12 @@ struct Call {
   auto operator<=>(const Call &) const = default;
 };
 
+enum class Severity : unsigned char {
+  Advice,
+  Warning, ///< A dropped status, a leak or wasted time.
+  Error,   ///< A crash or a wrong result.
+};
+
 struct Finding {
   Location Where;
   std::string Check; ///< With its prefix: "cublas-host-pointer".
@@ -53,6 +59,7 @@ struct Finding {
   std::vector<Note> Notes;
   std::vector<Fix> Fixes; ///< Applied together.
   std::optional<Call> About;
+  Severity Level = Severity::Error;
 
   auto operator<=>(const Finding &) const = default;
 };

@@ -55,7 +55,8 @@ struct RecordSchema {
     else if constexpr (std::is_same_v<Record, report::Call>)
       Visit(X.Where, X.LastLine, X.Symbol, X.Function, X.Operand);
     else if constexpr (std::is_same_v<Record, report::Finding>)
-      Visit(X.Where, X.Check, X.Message, X.Function, X.Notes, X.Fixes, X.About);
+      Visit(X.Where, X.Check, X.Message, X.Function, X.Notes, X.Fixes, X.About,
+            X.Level);
     else if constexpr (std::is_same_v<Record, report::Gap>)
       Visit(X.Where, X.Function, X.Reason, X.IsFailure);
     else if constexpr (std::is_same_v<Record, report::UnknownSource>)
