@@ -23,5 +23,5 @@ endforeach()
 
 add_unit_tests(
   Runtime
-  SOURCES ShimTest.cpp ${PROJECT_SOURCE_DIR}/lib/Runtime/Footprint.cpp
+  SOURCES ShimTest.cpp ${PROJECT_SOURCE_DIR}/lib/Runtime/Memory/Footprint.cpp
   LIBRARIES LintApi)

@@ -1,7 +1,7 @@
-#include "Runtime/Call.h"
-#include "Runtime/Footprint.h"
-#include "Runtime/Outline.h"
-#include "Runtime/Registry.h"
+#include "Runtime/Checks/Call.h"
+#include "Runtime/Checks/Outline.h"
+#include "Runtime/Memory/Footprint.h"
+#include "Runtime/Support/Registry.h"
 
 #include <bitset>
 #include <gtest/gtest.h>

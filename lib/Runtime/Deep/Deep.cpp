@@ -1,8 +1,8 @@
 #include "Runtime/Deep/Deep.h"
 
 #include "Runtime/Deep/HostAccess.h"
-#include "Runtime/Host.h"
 #include "Runtime/Protocol.h"
+#include "Runtime/Support/Host.h"
 
 #include <cinttypes>
 

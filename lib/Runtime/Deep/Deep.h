@@ -5,7 +5,7 @@
 #ifndef CUBLAS_LINT_RUNTIME_DEEP_DEEP_H
 #define CUBLAS_LINT_RUNTIME_DEEP_DEEP_H
 
-#include "Runtime/Call.h"
+#include "Runtime/Checks/Call.h"
 
 namespace cublas_lint::runtime::deep {
 

@@ -2,7 +2,7 @@
 
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Deep/HostAccess.h"
-#include "Runtime/Interception.h"
+#include "Runtime/Interpose/Interception.h"
 
 #include <cerrno>
 #include <cstring>

@@ -4,8 +4,8 @@
 #define CUBLAS_LINT_RUNTIME_DEEP_HISTORY_H
 
 #include "Runtime/Deep/Timeline.h"
-#include "Runtime/Footprint.h"
-#include "Runtime/Site.h"
+#include "Runtime/Memory/Footprint.h"
+#include "Runtime/Support/Site.h"
 
 namespace cublas_lint::runtime::deep {
 

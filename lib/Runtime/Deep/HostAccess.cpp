@@ -1,9 +1,9 @@
 #include "Runtime/Deep/HostAccess.h"
 
 #include "Runtime/Deep/Deep.h"
-#include "Runtime/Host.h"
-#include "Runtime/Interception.h"
+#include "Runtime/Interpose/Interception.h"
 #include "Runtime/Protocol.h"
+#include "Runtime/Support/Host.h"
 
 #include <cerrno>
 #include <cinttypes>

@@ -2,9 +2,9 @@
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Deep/DriverCalls.h"
 #include "Runtime/Deep/HostAccess.h"
-#include "Runtime/Library.h"
-#include "Runtime/Module.h"
 #include "Runtime/Protocol.h"
+#include "Runtime/Support/Library.h"
+#include "Runtime/Support/Module.h"
 
 #include <cstdio>
 #include <cstring>

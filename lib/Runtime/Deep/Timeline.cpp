@@ -1,7 +1,7 @@
 #include "Runtime/Deep/Timeline.h"
 
-#include "Runtime/Driver.h"
-#include "Runtime/Registry.h"
+#include "Runtime/Support/Driver.h"
+#include "Runtime/Support/Registry.h"
 
 #include <algorithm>
 #include <iterator>

@@ -1,0 +1,143 @@
+#include "Runtime/Checks/Call.h"
+
+#include "Runtime/Support/Host.h"
+
+namespace cublas_lint::runtime {
+
+using namespace api;
+
+static Relaxed<int64_t> LegacyStream;
+
+void setLegacyStream(int64_t Stream) { LegacyStream = Stream; }
+
+Number Call::stream() {
+  if (Routine.Family == Interface::Legacy && Routine.IsCompute)
+    return int64_t(LegacyStream);
+  return value(Routine.Stream, 0);
+}
+
+Number Call::compute(const Formula &Node) { return evaluate(Node, *this); }
+
+bool Call::isBelowCaller(int64_t Address) const {
+  // The arguments are kept in the shim's outermost frame.
+  const auto Top = reinterpret_cast<int64_t>(Arguments.data());
+  return Address < Top && isOnStack(Address) && isOnStack(Top);
+}
+
+const Operand &Call::operandIn(int Parameter) const {
+  return *std::ranges::find(Routine.Operands, Parameter, &Operand::Parameter);
+}
+
+Number Call::groupElement(int Parameter) {
+  const Number Size = value(operandIn(Parameter).ElementSize);
+  int64_t Element = 0;
+  if (!Size || Group >= value(Routine.GroupCount).value_or(0) ||
+      !readHostInteger(Arguments[Parameter] + Group * *Size, *Size, Element))
+    return std::nullopt;
+  return Element;
+}
+
+using ScalarBits = uint64_t[2];
+
+static Number isZero(const ScalarBits &Words) {
+  const uint64_t Bits = Words[0] | Words[1];
+  constexpr uint64_t PossibleSigns = 0x8000800080008000;
+  if (Bits != 0 && (Bits & ~PossibleSigns) == 0)
+    return std::nullopt;
+  return Bits == 0;
+}
+
+Number hostScalarIsZero(int64_t Address, int64_t Size) {
+  ScalarBits Words = {};
+  return readHost(Address, Words, Size) ? isZero(Words) : std::nullopt;
+}
+
+Number Call::scalarIsZero(int Parameter) {
+  if (Routine.Parameters[Parameter].Kind == Role::Scalar)
+    return Arguments[Parameter] == 0;
+  const Operand &Scalar = operandIn(Parameter);
+  const Number Where = value(Scalar.Where), Size = value(Scalar.ElementSize);
+  ScalarBits Words = {};
+  if (!Where || !Size || *Size > int64_t(sizeof Words))
+    return std::nullopt;
+  const int64_t Address = Arguments[Parameter] + Group * *Size;
+  if (*Where == int64_t(Space::Host)) {
+    AskedScalars |= uint32_t(1) << Parameter;
+    return hostScalarIsZero(Address, *Size);
+  }
+  if (!MayReadDevice || value(Scalar.Extent) != 1 || !stream() ||
+      findAllocation(Address).Size == 0 ||
+      !readDevice(*stream(), Address, Words, *Size))
+    return std::nullopt;
+  return isZero(Words);
+}
+
+std::optional<Reach> Call::reach(const Operand &Operand) {
+  const Number Size = value(Operand.ElementSize),
+               Extent = value(Operand.Extent),
+               Count = Operand.IsTable ? 1 : value(Operand.BatchCount, 1),
+               Stride = value(Operand.BatchStride, 0);
+  if (!Size || !Extent || !Count || !Stride || *Extent < 1 || *Count < 1)
+    return std::nullopt;
+  auto Bytes = [&](__int128 Elements) {
+    constexpr __int128 Far = __int128(1) << 60;
+    return int64_t(
+        std::clamp(std::clamp(Elements, -Far, Far) * *Size, -Far, Far));
+  };
+  const __int128 Last = __int128(*Stride) * (*Count - 1);
+  return Reach{Bytes(std::min<__int128>(Last, 0)),
+               Bytes(std::max<__int128>(Last, 0) + *Extent)};
+}
+
+std::optional<Footprint> Call::footprint(const Operand &Operand,
+                                         int64_t Address) {
+  const Number Size = value(Operand.ElementSize), Rows = value(Operand.Rows),
+               Columns = value(Operand.Columns),
+               Leading = value(Operand.Leading), Extent = value(Operand.Extent),
+               Stride = value(Operand.BatchStride, 0),
+               Count = Operand.IsTable ? 1 : value(Operand.BatchCount, 1);
+  if (!Size || !Rows || !Columns || !Leading || !Extent || !Stride || !Count ||
+      *Rows < 1 || *Columns < 1 || *Count < 1 || *Extent < 1)
+    return std::nullopt;
+  Footprint Bytes{Address, *Rows * *Size, {}, {}};
+  if (*Count > 1) {
+    Bytes.Batch = {*Count, std::abs(*Stride) * *Size};
+    Bytes.Begin -= *Stride < 0 ? Bytes.Batch.reach() : 0;
+  }
+  if (!Operand.IsDense || *Leading < 0 ||
+      __int128(*Leading) * (*Columns - 1) + *Rows != *Extent) {
+    // Of a triangle, band or tile, only the last element is certain.
+    Bytes.Begin += (*Extent - 1) * *Size;
+    Bytes.RunBytes = *Size;
+  } else if (*Columns == 1 || *Leading == *Rows) {
+    Bytes.RunBytes = *Extent * *Size;
+  } else {
+    Bytes.Runs = {*Columns, *Leading * *Size};
+  }
+  return Bytes;
+}
+
+void Call::fault(Observation Seen, const char *Format, ...) {
+  if (Proviso) {
+    MayReadDevice = true;
+    const Number Holds = value(Proviso);
+    MayReadDevice = false;
+    if (!Holds)
+      leaveUnchecked(Seen.Operand, "whether it is used is not known");
+    if (!Holds.value_or(0))
+      return;
+  }
+  IsFaulty |= Seen.Kind == Weight::Fault;
+  Seen.Call = &From;
+  va_list Values;
+  va_start(Values, Format);
+  observeList(Seen, Format, Values);
+  va_end(Values);
+}
+
+void Call::leaveUnchecked(const char *Operand, const char *Reason) {
+  observe({.Kind = Weight::Unchecked, .Call = &From, .Operand = Operand},
+          "'%s' was not checked: %s", Operand, Reason);
+}
+
+} // namespace cublas_lint::runtime

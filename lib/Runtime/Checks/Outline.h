@@ -1,0 +1,142 @@
+// What every call needs of its routine's entry in the API table, worked out
+// when the shim is compiled. Between two calls a framework runs enough code to
+// push the shim out of the caches, so a call costs what it touches. The checks
+// that take an outline are inlined where it is a constant, and of each only
+// what concerns the routine is left.
+
+#ifndef CUBLAS_LINT_RUNTIME_CHECKS_OUTLINE_H
+#define CUBLAS_LINT_RUNTIME_CHECKS_OUTLINE_H
+
+#include "Api/Api.h"
+
+#include <algorithm>
+#include <span>
+
+namespace cublas_lint::runtime {
+
+/// An attribute that a routine sets to one of its arguments, or to a constant.
+struct Assignment {
+  int64_t Id;
+  int Parameter;
+  int64_t Constant;
+
+  int64_t value(std::span<const int64_t> Arguments) const {
+    return Parameter == api::NoParameter ? Constant : Arguments[Parameter];
+  }
+};
+
+/// What a routine does to a handle or descriptor, besides its assignments.
+enum class Change : uint8_t {
+  None,
+  Create,
+  Initialize,
+  Destroy,
+  SetFromMemory,
+  SetWorkspace,
+  DiscardWorkspace,
+};
+
+struct ObjectParameter {
+  int Index;
+  api::ObjectKind Kind;
+};
+
+/// BLAS's own options, to which no release of cuBLAS adds.
+constexpr bool isClosed(const api::Enumeration &Values) {
+  return Values.Values.front().Letter != 0;
+}
+
+/// A template argument, and so all public. A test holds the table to what an
+/// outline assumes.
+struct Outline {
+  static constexpr size_t MaxObjects = 8, MaxAssignments = 6;
+
+  constexpr explicit Outline(const api::Routine &Whole)
+      : Family(Whole.Family),
+        ReturnsStatus(Whole.Returns == api::Result::Status),
+        IsCompute(Whole.IsCompute), IsTransfer(Whole.IsTransfer),
+        IsCleanup(Whole.IsCleanup),
+        DemandsNothing(Whole.Operands.empty() && Whole.Constraints.empty()) {
+    for (int Index = 0; const api::Parameter &Each : Whole.Parameters) {
+      if (Each.Kind == api::Role::Object)
+        Objects[ObjectCount++] = {Index, Each.Object};
+      if (Each.Values && isClosed(*Each.Values))
+        DemandsNothing = false;
+      ++Index;
+    }
+    if (!Whole.Parameters.empty())
+      SubjectKind = Whole.Parameters.front().Object;
+    SetsLegacyStream = Family == api::Interface::Legacy &&
+                       Whole.Parameters.size() == 1 &&
+                       Whole.Parameters.front().Kind == api::Role::Stream;
+    for (const api::Effect &Each : Whole.Effects)
+      add(Each);
+  }
+
+  std::span<const ObjectParameter> objects() const {
+    return {Objects, ObjectCount};
+  }
+  std::span<const Assignment> assignments() const {
+    return {Assignments, AssignmentCount};
+  }
+  /// Whether its formulas may look at the attributes of its objects.
+  bool readsAttributes() const { return Does == Change::None; }
+
+  api::Interface Family;
+  bool ReturnsStatus, IsCompute, IsTransfer, IsCleanup;
+  bool DemandsNothing; ///< Except that its objects are alive.
+  bool SetsLegacyStream = false;
+
+  /// Changes and assignments are to the first parameter.
+  Change Does = Change::None;
+  api::ObjectKind SubjectKind = api::ObjectKind::None;
+  /// The parameters that say which attribute, from where, and how many bytes.
+  int Attribute = api::NoParameter, Source = api::NoParameter,
+      Bytes = api::NoParameter;
+
+  size_t ObjectCount = 0, AssignmentCount = 0;
+  ObjectParameter Objects[MaxObjects] = {};
+  Assignment Assignments[MaxAssignments] = {};
+
+private:
+  static constexpr int parameterOf(const api::Formula *Node) {
+    return Node && Node->Kind == api::Op::Argument ? int(Node->Value)
+                                                   : api::NoParameter;
+  }
+
+  constexpr void add(const api::Effect &Step) {
+    const int Value = parameterOf(Step.Value);
+    switch (Step.Kind) {
+    case api::EffectKind::Create:
+      Does = Change::Create;
+      break;
+    case api::EffectKind::Initialize:
+      Does = Change::Initialize;
+      Bytes = Value;
+      break;
+    case api::EffectKind::Destroy:
+      Does = Change::Destroy;
+      break;
+    case api::EffectKind::SetFrom:
+      Does = Change::SetFromMemory;
+      Attribute = parameterOf(Step.Id);
+      Source = Step.Pointer;
+      Bytes = Value;
+      break;
+    case api::EffectKind::Set:
+      Assignments[AssignmentCount++] = {Step.Id->Value, Value,
+                                        Step.Value->Value};
+      if (SubjectKind == api::ObjectKind::Handle &&
+          Step.Id->Value == api::HandleWorkspace)
+        Does = Value == api::NoParameter ? Change::DiscardWorkspace
+                                         : Change::SetWorkspace;
+      break;
+    default:
+      break;
+    }
+  }
+};
+
+} // namespace cublas_lint::runtime
+
+#endif // CUBLAS_LINT_RUNTIME_CHECKS_OUTLINE_H

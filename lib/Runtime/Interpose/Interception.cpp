@@ -1,0 +1,168 @@
+#include "Runtime/Interpose/Interception.h"
+
+#include "Runtime/Checks/Plan.h"
+#include "Runtime/Checks/Repeats.h"
+#include "Runtime/Deep/Deep.h"
+#include "Runtime/Support/Library.h"
+#include "Runtime/Support/Options.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <pthread.h>
+#include <unistd.h>
+
+namespace cublas_lint::runtime {
+
+static thread_local bool IsInside;
+
+/// Asking the C library for errno's address would touch two more pages.
+static int &threadErrno() {
+  static thread_local int *Address;
+  if (!Address) [[unlikely]]
+    Address = &errno;
+  return *Address;
+}
+
+bool isInsideCublas() { return IsInside; }
+
+[[gnu::cold, gnu::noinline]] static void checkInFull(Call &Now,
+                                                     uint64_t PlanKey) {
+  const int64_t Groups = Now.value(Now.Routine.GroupCount).value_or(1);
+  int64_t FirstEntry = 0;
+  do {
+    Now.HasSizes = checkValues(Now);
+    checkOperands(Now);
+    checkBatches(Now);
+    FirstEntry += checkTables(Now, FirstEntry);
+  } while (!Now.IsFaulty && ++Now.Group < Groups);
+  Now.Group = 0;
+  if (!Now.IsFaulty)
+    makePlan(Now, PlanKey);
+  checkOverlaps(Now);
+}
+
+/// For a call that is no repeat: by its plan, or else in full.
+[[gnu::noinline]] static void checkArguments(Call &Now, uint64_t PlanKey,
+                                             Repeat This) {
+  const Clearance Given = followPlan(Now, PlanKey);
+  if (Given == Clearance::None)
+    checkInFull(Now, PlanKey);
+  else if (Given == Clearance::Repeats)
+    This.noteCleared();
+}
+
+[[gnu::always_inline]] void Interception::check(const Outline &Brief,
+                                                Signature Hashes) {
+  checkLifetimes(Now, Brief);
+  if (Now.IsFaulty) [[unlikely]]
+    return;
+  enterHandle(Now, Brief);
+  if (Brief.DemandsNothing)
+    return;
+  const uint64_t PlanKey = keyOfPlan(Now, Brief, Hashes.Shape);
+  if (const Repeat This(Now, PlanKey, Hashes.Addresses); !This.wasCleared())
+      [[unlikely]]
+    checkArguments(Now, PlanKey, This);
+  if (!Brief.IsCompute && !Brief.IsTransfer)
+    return;
+  checkWorkspace(Now, Brief);
+  if (deep::isOn() && !Now.IsFaulty)
+    deep::checkInputs(Now);
+}
+
+[[gnu::cold, gnu::noinline]] void
+Interception::passUnchecked(unsigned RoutineIndex, uintptr_t Caller) {
+  const api::Routine &Wanted = api::routines()[RoutineIndex];
+  Real = findRealRoutine(Wanted.Symbol, Caller);
+  constexpr int NotInitialized = 1;
+  Refusal = Wanted.Returns == api::Result::Status ? NotInitialized : 0;
+  if (!Real)
+    dprintf(STDERR_FILENO, "cublas-shim: no loaded library has %s\n",
+            Wanted.Symbol);
+}
+
+[[gnu::noinline]] bool Interception::open(unsigned RoutineIndex,
+                                          void *ReturnAddress,
+                                          std::span<const int64_t> Arguments) {
+  Errno = &threadErrno();
+  SavedErrno = *Errno;
+  const auto Caller = reinterpret_cast<uintptr_t>(ReturnAddress);
+  Site *From = findSite(RoutineIndex, Caller);
+  if (!From) {
+    passUnchecked(RoutineIndex, Caller);
+    return IsChecked = false;
+  }
+  Real = From->Real;
+  if (IsInside || From->IsInternal) [[unlikely]]
+    return IsChecked = false;
+  // A count lost to a race matters less than a locked instruction.
+  const uint64_t Calls = From->Calls + 1;
+  From->Calls = Calls;
+  if (Calls <= UnwoundRepeats)
+    logReached(*From);
+  new (&Now) Call(*From, Arguments);
+  return IsChecked = true;
+}
+
+[[gnu::cold, gnu::noinline]] bool Interception::skip(const Outline &Brief) {
+  if (options().Reaction != OnFault::Skip)
+    return false;
+  Refusal = refuse(Now);
+  leaveHandle(Now, Brief);
+  Real = nullptr;
+  IsChecked = false;
+  return true;
+}
+
+[[gnu::always_inline]] void
+Interception::begin(const Outline &Brief, unsigned RoutineIndex,
+                    void *ReturnAddress, std::span<const int64_t> Arguments,
+                    Signature Hashes) {
+  if (open(RoutineIndex, ReturnAddress, Arguments)) [[likely]] {
+    check(Brief, Hashes);
+    if (!Now.IsFaulty || !skip(Brief)) {
+      applyDestruction(Now, Brief);
+      IsInside = true;
+    }
+  }
+  *Errno = SavedErrno;
+}
+
+[[gnu::always_inline]] int Interception::finish(const Outline &Brief,
+                                                int Status) {
+  if (!IsChecked) [[unlikely]]
+    return Status;
+  SavedErrno = *Errno;
+  IsInside = false;
+  if (Status == 0 || !Brief.ReturnsStatus) [[likely]] {
+    applyEffects(Now, Brief);
+    if (deep::isOn())
+      deep::noteOutputs(Now);
+  }
+  leaveHandle(Now, Brief);
+  Status = checkStatus(Now, Brief, Status);
+  *Errno = SavedErrno;
+  return Status;
+}
+
+static bool IsForked;
+
+[[gnu::constructor]] static void start() {
+  const int SavedErrno = errno;
+  logStart();
+  pthread_atfork(nullptr, nullptr, [] {
+    IsForked = true;
+    takeCallCount();
+  });
+  // Registered this early, it runs after every library's destructors.
+  on_exit(
+      [](int, void *) {
+        logCallCount(takeCallCount());
+        if (!IsForked)
+          checkLeaksAtExit();
+      },
+      nullptr);
+  errno = SavedErrno;
+}
+
+} // namespace cublas_lint::runtime

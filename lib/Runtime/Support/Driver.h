@@ -1,0 +1,63 @@
+// Questions for the CUDA driver. The runtime is usually linked statically, so
+// it cannot be asked; driver calls leave its error alone.
+
+#ifndef CUBLAS_LINT_RUNTIME_SUPPORT_DRIVER_H
+#define CUBLAS_LINT_RUNTIME_SUPPORT_DRIVER_H
+
+#include <cstddef>
+#include <cstdint>
+
+namespace cublas_lint::runtime {
+
+enum class MemoryKind : uint8_t {
+  Unknown, ///< The driver did not answer.
+  Device,
+  Managed,
+  Pinned,
+  Foreign, ///< Not CUDA's: pageable host memory, or no memory at all.
+};
+
+struct Allocation {
+  MemoryKind Kind;
+  uint64_t Base, Size;
+
+  bool contains(uint64_t Address) const { return Address - Base < Size; }
+};
+
+[[gnu::cold]] Allocation findAllocation(uint64_t Address);
+/// Quicker, but leaves the kind Unknown. Empty where the GPU has no memory.
+Allocation findBounds(uint64_t Address);
+
+/// Whether \p Address was mapped by cuMemMap: one buffer may span such pieces.
+bool isMappedByHand(uint64_t Address);
+
+/// 0 if there is none.
+uint64_t currentContext();
+
+/// True also where the driver will not say.
+bool mayBeCapturing(uint64_t Stream);
+
+bool isNonBlocking(uint64_t Stream);
+
+/// Waits for the work in \p Stream, but not for ever: that work may itself be
+/// waiting for this thread. False on giving up, and during a capture.
+bool awaitStream(uint64_t Stream);
+
+/// Reads what the next work in \p Stream would see. Fails as awaitStream does.
+bool readDevice(uint64_t Stream, uint64_t Address, void *Into, size_t Size);
+
+/// Queues the filling of device memory, unless \p Stream is being captured.
+void fillInStream(uint64_t Stream, uint64_t Address, uint32_t Word,
+                  size_t Count);
+/// Fills device memory at once, waiting for no other work.
+void fillNow(uint64_t Address, uint32_t Word, size_t Count);
+
+/// The size of a kernel's parameter; 0 past the last, or if it is not known.
+size_t kernelParameterSize(void *Kernel, size_t Index);
+
+/// Whether this thread is in a driver call that the shim made.
+bool isAskingDriver();
+
+} // namespace cublas_lint::runtime
+
+#endif // CUBLAS_LINT_RUNTIME_SUPPORT_DRIVER_H
