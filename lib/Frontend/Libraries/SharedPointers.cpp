@@ -1,7 +1,7 @@
 // std::shared_ptr is modelled as what it holds, and a record that its owners
 // share. Unknown code that is given an owner makes the count unknown.
 #include "Frontend/BodyPolicy.h"
-#include "Frontend/Lower/FunctionBuilder.h"
+#include "Frontend/Libraries/Models.h"
 
 #include "clang/AST/DeclTemplate.h"
 
@@ -18,13 +18,7 @@ static Operand at(Word Which) {
 }
 } // namespace owners
 
-constexpr Operand NoPointer{flow::OperandKind::Integer, 0};
-constexpr Operand OwnersOffset{flow::OperandKind::Integer,
-                               flow::PointerType.Bytes};
-constexpr Operand OnHost{flow::OperandKind::Integer,
-                         llvm::to_underlying(flow::Space::Host)};
-
-bool FunctionBuilder::isSharedPointer(QualType T) {
+bool isSharedPointer(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return llvm::is_contained(
              {"shared_ptr", "__shared_ptr", "__shared_ptr_access"},
@@ -42,15 +36,15 @@ static const CXXMethodDecl *callOperator(const CXXRecordDecl *Class) {
       .find_first<CXXMethodDecl>();
 }
 
-Operand FunctionBuilder::newOwnership(Operand Held, QualType T,
-                                      const Expr *Deleter) {
+static Operand newOwnership(FunctionBuilder &B, Operand Held, QualType T,
+                            const Expr *Deleter) {
   const Operand Record =
-      callIntrinsic(flow::intrinsic::Allocate,
-                    {owners::at(owners::Words), OnHost}, flow::PointerType);
+      B.callIntrinsic(flow::intrinsic::Allocate,
+                      {owners::at(owners::Words), OnHost}, flow::PointerType);
   const auto Set = [&](owners::Word Which, Operand To) {
-    store(offset(Record, owners::at(Which)), To, flow::PointerType);
+    B.store(B.offset(Record, owners::at(Which)), To, flow::PointerType);
   };
-  emit({.Op = Opcode::Zero, .A = Record, .B = owners::at(owners::Words)});
+  B.emit({.Op = Opcode::Zero, .A = Record, .B = owners::at(owners::Words)});
   Set(owners::Count, Operand::integer(1));
   Set(owners::Held, Held);
   const QualType How = Deleter ? Deleter->getType() : T;
@@ -60,75 +54,77 @@ Operand FunctionBuilder::newOwnership(Operand Held, QualType T,
                                                   : nullptr;
   if (Deleter && !Class) {
     Set(owners::Deleter,
-        How->isFunctionType() ? evaluate(Deleter) : value(Deleter));
+        How->isFunctionType() ? B.evaluate(Deleter) : B.value(Deleter));
   } else if (Deleter && callOperator(Class) &&
-             How.isTriviallyCopyableType(Context)) {
-    const Operand Closure = callIntrinsic(
-        flow::intrinsic::Allocate, {Operand::integer(bytes(How)), OnHost},
+             How.isTriviallyCopyableType(B.Context)) {
+    const Operand Closure = B.callIntrinsic(
+        flow::intrinsic::Allocate, {Operand::integer(B.bytes(How)), OnHost},
         flow::PointerType);
-    copy(Closure, evaluate(Deleter), bytes(How));
-    Set(owners::Deleter, functionOperand(*callOperator(Class)));
+    B.copy(Closure, B.evaluate(Deleter), B.bytes(How));
+    Set(owners::Deleter, B.functionOperand(*callOperator(Class)));
     Set(owners::Closure, Closure);
   } else if (Deleter || (Destructor && isLibrary(*Destructor))) {
-    for (const Operand Lost : {Held, Deleter ? evaluate(Deleter) : Operand()})
-      callIntrinsic(flow::intrinsic::Escape, {Lost});
+    for (const Operand Lost : {Held, Deleter ? B.evaluate(Deleter) : Operand()})
+      B.callIntrinsic(flow::intrinsic::Escape, {Lost});
   } else {
-    Set(owners::Deleter, Destructor ? functionOperand(*Destructor) : NoPointer);
+    Set(owners::Deleter, Destructor ? B.functionOperand(*Destructor) : Null);
     Set(owners::Freed, Held);
   }
   return Record;
 }
 
-void FunctionBuilder::dropOwnership(Operand Owners) {
+void dropOwnership(FunctionBuilder &B, Operand Owners) {
   const auto Get = [&](owners::Word Which) {
-    return load(offset(Owners, owners::at(Which)), flow::PointerType);
+    return B.load(B.offset(Owners, owners::at(Which)), flow::PointerType);
   };
 
-  when(callIntrinsic(flow::intrinsic::Unshare, {Owners}, flow::BoolType), [&] {
-    when(Get(owners::Deleter), [&] {
-      const Label End = newLabel();
-      when(Get(owners::Closure), [&] {
-        callWith(Get(owners::Deleter),
-                 {Get(owners::Closure), Get(owners::Held)});
-        jump(End);
-      });
-      callWith(Get(owners::Deleter), {Get(owners::Held)});
-      bind(End);
-    });
-    callIntrinsic(flow::intrinsic::Release, {Get(owners::Freed)});
-  });
+  B.when(B.callIntrinsic(flow::intrinsic::Unshare, {Owners}, flow::BoolType),
+         [&] {
+           B.when(Get(owners::Deleter), [&] {
+             const Label End = B.newLabel();
+             B.when(Get(owners::Closure), [&] {
+               B.callWith(Get(owners::Deleter),
+                          {Get(owners::Closure), Get(owners::Held)});
+               B.jump(End);
+             });
+             B.callWith(Get(owners::Deleter), {Get(owners::Held)});
+             B.bind(End);
+           });
+           B.callIntrinsic(flow::intrinsic::Release, {Get(owners::Freed)});
+         });
 }
 
-std::optional<Operand> FunctionBuilder::makeShared(const LibraryCall &Call) {
+std::optional<Operand> makeShared(FunctionBuilder &B, const LibraryCall &Call) {
   const QualType T =
       templateArgument(Call.Callee.getReturnType()->getAsCXXRecordDecl(), 0);
   if (T.isNull() || T->isArrayType())
     return std::nullopt;
   llvm::SmallVector<Operand> Arguments;
   for (const Expr *Each : Call.Arguments)
-    Arguments.push_back(evaluate(Each));
-  const Operand Memory = callIntrinsic(flow::intrinsic::Allocate,
-                                       {Operand::integer(bytes(T)), OnHost},
-                                       pointerTo(Context, T));
-  constructLike(Call.Callee, Memory, T, Arguments);
-  store(offset(Call.Result, OwnersOffset), newOwnership(Memory, T, nullptr),
-        flow::PointerType);
-  return givePointer(Call, Memory);
+    Arguments.push_back(B.evaluate(Each));
+  const Operand Memory = B.callIntrinsic(flow::intrinsic::Allocate,
+                                         {Operand::integer(B.bytes(T)), OnHost},
+                                         pointerTo(B.Context, T));
+  constructLike(B, Call.Callee, Memory, T, Arguments);
+  B.store(B.offset(Call.Result, SecondWord),
+          newOwnership(B, Memory, T, nullptr), flow::PointerType);
+  return givePointer(B, Call, Memory);
 }
 
-std::optional<Operand>
-FunctionBuilder::modelSharedPointer(const LibraryCall &Call) {
+std::optional<Operand> modelSharedPointer(FunctionBuilder &B,
+                                          const LibraryCall &Call) {
   const llvm::StringRef Name = simpleName(&Call.Callee);
   const OverloadedOperatorKind Operator = Call.Callee.getOverloadedOperator();
   const QualType Result = Call.Callee.getReturnType();
   if (Name == "get" || Operator == OO_Arrow || Operator == OO_Star)
-    return load(self(Call), typeOf(Result));
+    return B.load(self(B, Call), B.typeOf(Result));
   if (Operator == OO_Subscript)
-    return offset(load(self(Call), typeOf(Result)), value(Call.Arguments[0]),
-                  bytes(Result.getNonReferenceType()));
+    return B.offset(B.load(self(B, Call), B.typeOf(Result)),
+                    B.value(Call.Arguments[0]),
+                    B.bytes(Result.getNonReferenceType()));
   if (isa<CXXConversionDecl>(Call.Callee))
-    return apply(Opcode::NotEqual, load(self(Call), flow::PointerType),
-                 NoPointer, flow::PointerType);
+    return B.apply(Opcode::NotEqual, B.load(self(B, Call), flow::PointerType),
+                   Null, flow::PointerType);
   const Expr *Source = Call.Arguments.empty() ? nullptr : Call.Arguments[0];
   const bool IsRaw = !Source || Source->getType()->isPointerType() ||
                      Source->getType()->isNullPtrType();
@@ -138,32 +134,32 @@ FunctionBuilder::modelSharedPointer(const LibraryCall &Call) {
            : Call.Arguments.size() > 1 || !isSharedPointer(Source->getType())))
     return std::nullopt;
 
-  const Operand Self = self(Call);
-  Operand Held = NoPointer;
-  Operand Owners = NoPointer;
+  const Operand Self = self(B, Call);
+  Operand Held = Null;
+  Operand Owners = Null;
   if (!IsRaw) {
-    const Operand Other = evaluate(Source);
-    Held = load(Other, flow::PointerType);
-    Owners = load(offset(Other, OwnersOffset), flow::PointerType);
+    const Operand Other = B.evaluate(Source);
+    Held = B.load(Other, flow::PointerType);
+    Owners = B.load(B.offset(Other, SecondWord), flow::PointerType);
     if (Call.Callee.getParamDecl(0)->getType()->isRValueReferenceType())
-      emit({.Op = Opcode::Zero,
-            .A = Other,
-            .B = Operand::integer(2 * OwnersOffset.Value)});
+      B.emit({.Op = Opcode::Zero,
+              .A = Other,
+              .B = Operand::integer(2 * WordBytes)});
     else
-      store(
-          Owners,
-          apply(Opcode::Add, load(Owners, flow::SizeType), Operand::integer(1)),
-          flow::SizeType);
+      B.store(Owners,
+              B.apply(Opcode::Add, B.load(Owners, flow::SizeType),
+                      Operand::integer(1)),
+              flow::SizeType);
   } else if (Source && Source->getType()->isPointerType()) {
-    Held = value(Source);
+    Held = B.value(Source);
     Owners =
-        newOwnership(Held, Source->getType()->getPointeeType(),
+        newOwnership(B, Held, Source->getType()->getPointeeType(),
                      Call.Arguments.size() == 2 ? Call.Arguments[1] : nullptr);
   }
   if (Call.Object)
-    dropOwnership(load(offset(Self, OwnersOffset), flow::PointerType));
-  store(Self, Held, flow::PointerType);
-  store(offset(Self, OwnersOffset), Owners, flow::PointerType);
+    dropOwnership(B, B.load(B.offset(Self, SecondWord), flow::PointerType));
+  B.store(Self, Held, flow::PointerType);
+  B.store(B.offset(Self, SecondWord), Owners, flow::PointerType);
   return Self;
 }
 

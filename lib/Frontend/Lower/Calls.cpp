@@ -165,22 +165,6 @@ static bool returnsItsArgument(unsigned Builtin) {
       Builtin);
 }
 
-/// An accessor of a standard container that has no model, and the usual
-/// allocator.
-static bool givesHostElement(const CXXMethodDecl &Method) {
-  const CXXRecordDecl *Class = Method.getParent();
-  const QualType Allocator =
-      templateArgument(Class, simpleName(Class) == "basic_string" ? 2 : 1);
-  return rootNamespace(*Class) == "std" &&
-         llvm::is_contained({"basic_string", "deque", "list"},
-                            simpleName(Class)) &&
-         !Allocator.isNull() &&
-         simpleName(Allocator->getAsCXXRecordDecl()) == "allocator" &&
-         (llvm::is_contained({"data", "c_str", "front", "back", "at"},
-                             simpleName(&Method)) ||
-          Method.getOverloadedOperator() == OO_Subscript);
-}
-
 Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -227,7 +211,7 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
   }
   if (Callee)
     if (const std::optional<Operand> Modelled =
-            modelLibrary({*Callee, Object, Arguments, Into}))
+            lowerLibraryCall(*this, {*Callee, Object, Arguments, Into}))
       return *Modelled;
 
   const auto *Indirect =
@@ -284,11 +268,7 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
                                                       : typeOf(Result));
   if (Callee && Callee->isNoReturn())
     emit({.Op = Opcode::Stop});
-  if (Method && givesHostElement(*Method))
-    return compute({.Op = Opcode::AssumeSpace,
-                    .A = Value,
-                    .Immediate = llvm::to_underlying(flow::Space::Host)});
-  return Value;
+  return Callee ? refineLibraryResult(*this, *Callee, Value) : Value;
 }
 
 } // namespace cublas_lint::frontend

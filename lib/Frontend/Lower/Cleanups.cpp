@@ -24,15 +24,8 @@ void FunctionBuilder::destroy(Operand Address, QualType T) {
     return;
   }
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  if (std::optional<Container> Box = containerOf(T)) {
-    Box->Self = Address;
-    releaseElements(*Box);
-  } else if (isSharedPointer(T)) {
-    dropOwnership(
-        load(offset(Address, Operand::integer(flow::PointerType.Bytes)),
-             flow::PointerType));
-  } else if (Class && Class->getDestructor() &&
-             !(Class->isInStdNamespace() && simpleName(Class) == "function")) {
+  if (!lowerLibraryDestruction(*this, Address, T) && Class &&
+      Class->getDestructor()) {
     emitCall({.Callee = functionOperand(*Class->getDestructor()),
               .Arguments = {objectArgument(Address, T)}},
              {});

@@ -19,7 +19,6 @@ class Emitter {
 public:
   explicit Emitter(flow::Function &Out) : Out(Out) {}
 
-protected:
   void emit(flow::Instruction Next);
   /// Emits Next with a new register as its destination.
   Operand compute(flow::Instruction Next);

@@ -1,10 +1,11 @@
 // Lowers one function from the AST. Its members are defined by subject in
-// Statements, Cleanups, Expressions, Objects, Calls, Containers, SharedPointers
-// and Holders.
+// Statements, Cleanups, Expressions, Objects and Calls. The models in
+// Frontend/Libraries build their code with the public ones.
 
 #ifndef CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
 #define CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
 
+#include "Frontend/Libraries/Libraries.h"
 #include "Frontend/Lower/Emitter.h"
 #include "Frontend/Lower/ModuleBuilder.h"
 #include "Frontend/Lower/Types.h"
@@ -15,7 +16,7 @@
 
 namespace cublas_lint::frontend {
 
-class FunctionBuilder : Emitter {
+class FunctionBuilder : public Emitter {
 public:
   FunctionBuilder(ModuleBuilder &Module, flow::Function &Out)
       : Emitter(Out), Module(Module), Context(Module.Context) {}
@@ -23,7 +24,6 @@ public:
   void lowerFunction(const clang::FunctionDecl &Function);
   void lowerInitializer(const clang::VarDecl &Variable);
 
-private:
   using Expr = clang::Expr;
   using Stmt = clang::Stmt;
   using QualType = clang::QualType;
@@ -48,26 +48,13 @@ private:
     Label To = None;
     size_t Depth = 0;
   };
-  /// A call of a library function, before its arguments are evaluated.
-  struct LibraryCall {
-    const clang::FunctionDecl &Callee;
-    const Expr *Object; ///< Null for a constructor and for a free function.
-    ExprList Arguments;
-    Operand Result; ///< The object that is constructed or returned.
-  };
-  struct Container {
-    QualType Element;
-    flow::Space Where = flow::Space::Unknown;
-    const clang::CXXMethodDecl *Allocate =
-        nullptr; ///< Of the program's allocator.
-    int64_t ElementBytes = 0;
-    Operand Self;
-  };
 
   // Statements.
   void findAddressed(const Stmt *Node, bool IsRead);
   void bindParameters(const clang::FunctionDecl &Function);
   void statement(const Stmt *Node);
+  /// The statement itself, without the pragmas that apply to it.
+  void plainStatement(const Stmt *Node);
   void scoped(const Stmt *Node, llvm::function_ref<void()> Body);
   void local(const clang::VarDecl &Variable);
   void staticLocal(const clang::VarDecl &Variable);
@@ -153,52 +140,15 @@ private:
   void describeLaunch(const clang::CUDAKernelCallExpr &Launch,
                       flow::Call &Site);
 
-  // Containers: std::vector, std::valarray and Thrust's vectors.
-  std::optional<Container> containerOf(QualType T);
-  std::optional<Operand> modelContainer(const LibraryCall &Call, Container Box);
-  std::optional<Operand> accessContainer(const LibraryCall &Call,
-                                         const Container &Box);
-  bool changeContainer(const LibraryCall &Call, const Container &Box);
-  void fillContainer(const LibraryCall &Call, const Container &Box);
-  void appendElement(const LibraryCall &Call, const Container &Box);
-  void fillElements(const LibraryCall &Call, const Container &Box, Operand From,
-                    const Expr *Value);
-  void allocateElements(const Container &Box, Operand Count);
-  void resizeElements(const Container &Box, Operand Count);
-  void destroyElements(const Container &Box);
-  void releaseElements(const Container &Box);
-  Operand elements(const Container &Box);
-  Operand elementCount(const Container &Box);
-  /// Constructs a T at Into by the helper that Library instantiated for it.
-  void constructLike(const clang::FunctionDecl &Library, Operand Into,
-                     QualType T, llvm::ArrayRef<Operand> Arguments);
-
-  // SharedPointers.
-  static bool isSharedPointer(QualType T);
-  std::optional<Operand> modelSharedPointer(const LibraryCall &Call);
-  std::optional<Operand> makeShared(const LibraryCall &Call);
-  /// The count of the owners of Held. Without a Deleter they destroy and free
-  /// it.
-  Operand newOwnership(Operand Held, QualType T, const Expr *Deleter);
-  void dropOwnership(Operand Owners);
-
-  // Holders: maps, std::function, Thrust's pointers, small numbers.
-  std::optional<Operand> modelLibrary(const LibraryCall &Call);
-  std::optional<Operand> modelMap(const LibraryCall &Call);
-  std::optional<Operand> callOnce(const LibraryCall &Call);
-  std::optional<Operand> modelFunction(const LibraryCall &Call);
-  std::optional<Operand> modelThrustPointer(const LibraryCall &Call);
-  std::optional<Operand> modelNumber(const LibraryCall &Call);
-  Operand self(const LibraryCall &Call);
-  Operand givePointer(const LibraryCall &Call, Operand Pointer);
-  Operand scalarArgument(const Expr *E);
-
   flow::Type typeOf(QualType T) const { return scalarType(Context, T); }
   int64_t bytes(QualType T) const { return sizeOf(Context, T); }
 
   ModuleBuilder &Module;
   clang::ASTContext &Context;
-  Operand This, Closure, ResultAddress;
+  Operand This;
+
+private:
+  Operand Closure, ResultAddress;
   QualType ResultType;
   Exit Break, Continue, Epilogue;
   llvm::DenseMap<const clang::ValueDecl *, LValue> Variables;

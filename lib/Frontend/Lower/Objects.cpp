@@ -151,7 +151,7 @@ void FunctionBuilder::callConstructor(const CXXConstructExpr &Construct,
       copy(Into, address(Arguments[0]), Bytes);
     return;
   }
-  if (modelLibrary({Constructor, nullptr, Arguments, Into}))
+  if (lowerLibraryCall(*this, {Constructor, nullptr, Arguments, Into}))
     return;
   flow::Call Site{.Callee = functionOperand(Constructor),
                   .Arguments = {objectArgument(Into, T)},

@@ -1,6 +1,5 @@
 #include "Frontend/Lower/FunctionBuilder.h"
 
-#include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::frontend {
@@ -334,8 +333,11 @@ void FunctionBuilder::gotoStatement(const GotoStmt &Goto) {
 }
 
 void FunctionBuilder::statement(const Stmt *Node) {
-  if (!Node)
-    return;
+  if (Node)
+    lowerWithPragmas(*this, *Node);
+}
+
+void FunctionBuilder::plainStatement(const Stmt *Node) {
   if (const auto *Declaration = dyn_cast<DeclStmt>(Node)) {
     for (const Decl *Declared : Declaration->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(Declared))
@@ -348,9 +350,6 @@ void FunctionBuilder::statement(const Stmt *Node) {
     statement(Labelled->getSubStmt());
   } else if (const auto *Attributed = dyn_cast<AttributedStmt>(Node)) {
     statement(Attributed->getSubStmt());
-  } else if (const auto *Directive = dyn_cast<OMPExecutableDirective>(Node)) {
-    statement(Directive->hasAssociatedStmt() ? Directive->getRawStmt()
-                                             : nullptr);
   } else if (const auto *E = dyn_cast<Expr>(Node)) {
     const llvm::SaveAndRestore Height(Registers);
     Here = Module.place(E->getExprLoc());
