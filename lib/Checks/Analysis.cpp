@@ -1,6 +1,7 @@
-// The registry of checks, and the run of all of them.
-#include "Checks/StrayHostStores.h"
+// Links the modules, runs the interpreter with the checks, and gathers results.
+#include "Checks/Registry.h"
 #include "Checks/Tally.h"
+#include "Checks/Uploads.h"
 #include "Checks/Wording.h"
 #include "Flow/Engine/Explore.h"
 
@@ -10,69 +11,29 @@
 
 namespace cublas_lint::checks {
 
-llvm::ArrayRef<llvm::StringRef> checkNames() {
-  static constexpr llvm::StringRef Names[]{
-      "cublas-aliased-output",   "cublas-buffer-overrun",
-      "cublas-char-argument",    "cublas-device-call",
-      "cublas-device-pointer",   "cublas-device-symbol",
-      "cublas-handle-churn",     "cublas-handle-lifetime",
-      "cublas-host-pointer",     "cublas-invalid-argument",
-      "cublas-misaligned",       "cublas-missing-sync",
-      "cublas-one-based-index",  "cublas-pitch-ignored",
-      "cublas-pointer-mode",     "cublas-shared-handle",
-      "cublas-size-overflow",    "cublas-status-type",
-      "cublas-stream-order",     "cublas-type-mismatch",
-      "cublas-unchecked-status", "cublas-uninitialized-read",
-      "cublas-use-after-free",   "cublas-workspace-reset"};
-  return Names;
-}
-
 namespace {
 
-/// Causes come before their effects: a check skips what an earlier one
-/// reported.
-constexpr std::array CallChecks{
-    checkHandleLifetime,    checkCharArgument,    checkSizeOverflow,
-    checkDeviceSymbol,      checkHostPointer,     checkDevicePointer,
-    checkPointerMode,       checkUseAfterFree,    checkTypeMismatch,
-    checkPitchIgnored,      checkInvalidArgument, checkMisaligned,
-    checkOneBasedOperand,   checkBufferOverrun,   checkAliasedOutput,
-    checkUninitializedRead, checkHeuristicCount,  checkStreamOrder,
-    checkWorkspaceReset};
-constexpr std::array UseChecks{checkHostDereference, checkOneBasedUse,
-                               checkMissingSync, checkUnorderedUse};
-constexpr std::array ProgramChecks{checkDeviceCall, checkStatusType,
-                                   checkUncheckedStatus};
-
-class Checker final : public flow::Observer {
+/// The checks, and the bookkeeping that does not depend on which are enabled.
+class Checker final : public EnabledChecks {
 public:
-  explicit Checker(const Settings &Options) : Options(Options) {}
+  explicit Checker(const Settings &Options)
+      : EnabledChecks(Options), Options(Options) {}
 
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
-    Counts.count(Call, Options);
-    Strays.observe(Call);
-    for (CallCheck *Check : CallChecks)
-      Check(Call, Options, Found);
+    if (!Call.At.IsRepeat)
+      Counts.count(Call, Options);
+    EnabledChecks::cublasCall(Call, Found);
     for (flow::Suspicion &Each : Found)
       noteCallers(Each, Call.At);
+    noteUpload(Call);
   }
-  void memoryUse(const flow::Moment &At, const flow::MemoryUse &Use,
-                 Suspicions &Found) override {
-    for (UseCheck *Check : UseChecks)
-      if (Found.empty())
-        Check(At, Use, Found);
-  }
-  void leak(const flow::Moment &At, flow::RegionId Handle,
-            Suspicions &Found) override {
-    reportLeak(At, Handle, Found);
-  }
-  void churn(const flow::Moment &At, flow::RegionId Handle,
-             Suspicions &Found) override {
-    reportChurn(At, Handle, Found);
+  void externalCall(const flow::Moment &At, const flow::ExternalCall &Call,
+                    Suspicions &Found) override {
+    EnabledChecks::externalCall(At, Call, Found);
+    noteUpload(At, Call);
   }
 
   Tally Counts;
-  StrayHostStores Strays;
 
 private:
   const Settings &Options;
@@ -157,17 +118,17 @@ report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Options) {
                            Options.WholeProgram);
   Checker Checks(Options);
   flow::Exploration Explored;
+  std::optional<flow::Facts> Known;
   if (llvm::any_of(Code.Functions, [](const flow::LinkedFunction &Each) {
         return Each.LeadsToLinted;
       })) {
-    const flow::Facts Known(Code);
-    Explored = flow::explore(Code, Known, Checks);
+    Explored = flow::explore(Code, Known.emplace(Code), Checks);
     separateCallers(Code, Checks.Counts, Explored.Findings);
-    Checks.Strays.report(Code, Known, Options, Explored.Findings);
   }
   const flow::Statuses Fates(Code);
-  for (ProgramCheck *Check : ProgramChecks)
-    Check(Code, Fates, Options, Explored.Findings);
+  llvm::append_range(Explored.Findings,
+                     Checks.program({Code, Known ? &*Known : nullptr, Fates,
+                                     Explored.Findings}));
 
   Out.Findings = select(Code, std::move(Explored.Findings));
   Out.Stats = Checks.Counts.total(Code, Out.Findings);

@@ -23,6 +23,9 @@ namespace cublas_lint::checks {
 /// cublas-shared-handle is among them.
 llvm::ArrayRef<llvm::StringRef> checkNames();
 
+/// The highest severity of a check's findings. Check is one of checkNames().
+report::Severity severityOf(llvm::StringRef Check);
+
 /// The keys of CheckOptions in .clang-tidy that Settings::read asks for.
 llvm::ArrayRef<llvm::StringRef> optionNames();
 
@@ -36,6 +39,8 @@ struct Settings {
   bool CheckCleanupStatus = false;
   /// The modules are the whole project, so no unseen file stores to a field.
   bool WholeProgram = false;
+  /// Checks that do not run, so that they cannot hide what another would find.
+  std::vector<std::string> Disabled;
 
   /// Lookup gives the value of a key of CheckOptions, if it is set.
   static llvm::Expected<Settings>
@@ -52,9 +57,9 @@ struct Input {
   bool IsLinted = true;
 };
 
-/// Links Inputs and runs every check. The caller drops the findings of disabled
-/// checks and those under NOLINT. The order of Inputs does not matter, and
-/// several threads may call this at once.
+/// Links Inputs and runs the checks. The caller drops the findings under
+/// NOLINT. The order of Inputs does not matter, and several threads may call
+/// this at once.
 report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Options);
 
 } // namespace cublas_lint::checks

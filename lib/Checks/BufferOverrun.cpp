@@ -50,7 +50,7 @@ static void checkHeuristicWorkspace(CublasCall &Call, Access &Operand,
           Polynomial{Most})
     return;
   flow::Suspicion &Made = reportOn(
-      Call, Operand, "buffer-overrun",
+      Call, Operand,
       formatv("{0} may write {1} bytes of '{2}', which holds {3}",
               routineName(Call), Most, Operand.Shape->Name, Held.Constant),
       Found);
@@ -75,7 +75,7 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
   if (Offset.isConstant() && Offset.Constant < 0)
     return noteOrigin(
         reportOn(
-            Call, Operand, "buffer-overrun",
+            Call, Operand,
             formatv("{0} {1} {2}, which starts {3} bytes before its allocation",
                     routineName(Call), verb(Operand), Name, -Offset.Constant),
             Found),
@@ -85,7 +85,7 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
       !Pitch.is(0) && Call.number(Operand.Shape->Leading) == Pitch &&
       Operand.ElementSize > 1 && Call.constant(Operand.Shape->Columns) != 1)
     return noteOrigin(
-        reportOn(Call, Operand, "buffer-overrun",
+        reportOn(Call, Operand,
                  formatv("{0} {1} past the end of {2}: it steps by the pitch "
                          "in bytes, where it needs the pitch divided by {3}",
                          routineName(Call), verb(Operand), Name,
@@ -111,7 +111,7 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
   const std::optional<Polynomial> Elements =
       Math.divideExactly(Held, *Operand.ElementSize);
   flow::Suspicion &Made = reportOn(
-      Call, Operand, "buffer-overrun",
+      Call, Operand,
       formatv("{0} {1} {2} {3} of {4}{5}, which holds {6}{7}",
               routineName(Call), verb(Operand), print(Call, *Operand.Elements),
               unitName(Operand), Name, arithmetic(Call, Operand),
@@ -123,11 +123,21 @@ static void checkOperand(CublasCall &Call, Access &Operand, Suspicions &Found) {
   noteOrigin(Made, Call.At, Operand.Pointer);
 }
 
-void checkBufferOverrun(CublasCall &Call, const Settings &, Suspicions &Found) {
-  for (Access &Each : Call.Accesses)
-    if (!Call.HasBadSize && !Each.IsReported && Each.Pointer.isPointer() &&
-        Each.Used == Truth::Yes)
-      checkOperand(Call, Each, Found);
+namespace {
+
+class BufferOverrun final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    for (Access &Each : Call.Accesses)
+      if (!Call.HasBadSize && !Each.IsReported && Each.Pointer.isPointer() &&
+          Each.Used == Truth::Yes)
+        checkOperand(Call, Each, Found);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeBufferOverrun() {
+  return std::make_unique<BufferOverrun>();
 }
 
 } // namespace cublas_lint::checks

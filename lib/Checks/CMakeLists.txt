@@ -4,3 +4,4 @@ add_library(LintChecks STATIC ${Sources})
 set_target_properties(LintChecks PROPERTIES UNITY_BUILD ON
                                             UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(LintChecks PUBLIC LintFlow)
+target_link_libraries(LintChecks PRIVATE WithAsserts)

@@ -36,7 +36,7 @@ static void checkLetter(CublasCall &Call, int Index, Suspicions &Found) {
   if (Meant == Wanted.Values->Values.end())
     return;
   flow::Suspicion &Made =
-      reportOn(Call, Index, "char-argument",
+      reportOn(Call, Index,
                formatv("{0} is {1}, but the legacy {2} takes a letter for "
                        "'{3}', such as {4}",
                        argumentName(Call, Index),
@@ -71,7 +71,7 @@ static void checkNumber(CublasCall &Call, int Index, Value Given,
           ? formatv("a character (code {0})", *Code).str()
           : formatv("the character {0} (code {1})", quoted(*Code), *Code).str();
   flow::Suspicion &Made = reportOn(
-      Call, Index, "char-argument",
+      Call, Index,
       formatv("{0} is {1}, but {2} takes {3} for '{4}'",
               argumentName(Call, Index), Is, routineName(Call),
               Values ? formatv("a {0}", Values->Name).str() : "a number", Name),
@@ -85,19 +85,29 @@ static void checkNumber(CublasCall &Call, int Index, Value Given,
   Call.HasBadSize = true;
 }
 
-void checkCharArgument(CublasCall &Call, const Settings &, Suspicions &Found) {
-  using enum api::Role;
-  for (const auto [Index, Wanted] : llvm::enumerate(Call.Routine.Parameters))
-    if (Wanted.Kind == Letter)
-      checkLetter(Call, static_cast<int>(Index), Found);
-    else if (llvm::is_contained(
-                 {Enum, Size, LeadingDimension, Increment, Stride, ElementSize},
-                 Wanted.Kind))
-      checkNumber(Call, static_cast<int>(Index), Call.Arguments[Index],
-                  Wanted.Name, Wanted.Values, Found);
-  if (const std::optional<flow::AttributeAccess> Set = Call.attributeAccess())
-    checkNumber(Call, Set->Parameter, Set->Given, Set->Described->Name,
-                Set->Described->Values, Found);
+namespace {
+
+class CharArgument final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    using enum api::Role;
+    for (const auto [Index, Wanted] : llvm::enumerate(Call.Routine.Parameters))
+      if (Wanted.Kind == Letter)
+        checkLetter(Call, static_cast<int>(Index), Found);
+      else if (llvm::is_contained({Enum, Size, LeadingDimension, Increment,
+                                   Stride, ElementSize},
+                                  Wanted.Kind))
+        checkNumber(Call, static_cast<int>(Index), Call.Arguments[Index],
+                    Wanted.Name, Wanted.Values, Found);
+    if (const std::optional<flow::AttributeAccess> Set = Call.attributeAccess())
+      checkNumber(Call, Set->Parameter, Set->Given, Set->Described->Name,
+                  Set->Described->Values, Found);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeCharArgument() {
+  return std::make_unique<CharArgument>();
 }
 
 } // namespace cublas_lint::checks

@@ -1,63 +1,74 @@
 #include "Checks/Wording.h"
 
 namespace cublas_lint::checks {
+namespace {
 
-void checkHandleLifetime(CublasCall &Call, const Settings &,
-                         Suspicions &Found) {
-  const flow::Program &Code = Call.At.Heap.Code;
-  for (const auto [Number, Wanted] : llvm::enumerate(Call.Routine.Parameters)) {
-    const auto Index = static_cast<int>(Number);
-    const Value Given = Call.Arguments[Index];
-    if (Wanted.Kind != api::Role::Object)
-      continue;
-    if (Given.isUndefined() ||
-        (Given.isZero() && !Wanted.MayBeNull && !Call.Routine.IsCleanup)) {
-      reportOn(Call, Index, "handle-lifetime",
-               formatv("{0} {1}, but {2} needs a {3} that has been created",
-                       argumentName(Call, Index),
-                       Given.isZero() ? "is null" : "was never assigned",
-                       routineName(Call), objectName(Wanted.Object)),
-               Found)
-          .NeedsEveryPath = true;
+class HandleLifetime final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    const flow::Program &Code = Call.At.Heap.Code;
+    for (const auto [Number, Wanted] :
+         llvm::enumerate(Call.Routine.Parameters)) {
+      const auto Index = static_cast<int>(Number);
+      const Value Given = Call.Arguments[Index];
+      if (Wanted.Kind != api::Role::Object)
+        continue;
+      if (Given.isUndefined() ||
+          (Given.isZero() && !Wanted.MayBeNull && !Call.Routine.IsCleanup)) {
+        reportOn(Call, Index,
+                 formatv("{0} {1}, but {2} needs a {3} that has been created",
+                         argumentName(Call, Index),
+                         Given.isZero() ? "is null" : "was never assigned",
+                         routineName(Call), objectName(Wanted.Object)),
+                 Found)
+            .NeedsEveryPath = true;
+        return;
+      }
+      const flow::RegionId Which = Call.objectOf(Given);
+      const Site Destroyed =
+          Which == 0 ? 0 : Call.At.Heap.object(Call.At.Now, Which).Freed;
+      if (Destroyed == 0)
+        continue;
+      flow::Suspicion &Made = reportOn(
+          Call, Index,
+          formatv("{0} has been destroyed, but {1} {2}",
+                  argumentName(Call, Index), routineName(Call),
+                  Call.Routine.IsCleanup ? "destroys it again" : "uses it"),
+          Found);
+      Made.Cause = Which;
+      note(Made, Code, Call.At.Heap.region(Which).Allocation, "created here");
+      note(Made, Code, Destroyed, "destroyed here");
       return;
     }
-    const flow::RegionId Which = Call.objectOf(Given);
-    const Site Destroyed =
-        Which == 0 ? 0 : Call.At.Heap.object(Call.At.Now, Which).Freed;
-    if (Destroyed == 0)
-      continue;
-    flow::Suspicion &Made = reportOn(
-        Call, Index, "handle-lifetime",
-        formatv("{0} has been destroyed, but {1} {2}",
-                argumentName(Call, Index), routineName(Call),
-                Call.Routine.IsCleanup ? "destroys it again" : "uses it"),
-        Found);
-    Made.Cause = Which;
-    note(Made, Code, Call.At.Heap.region(Which).Allocation, "created here");
-    note(Made, Code, Destroyed, "destroyed here");
-    return;
   }
-}
 
-void reportLeak(const flow::Moment &At, flow::RegionId Handle,
-                Suspicions &Found) {
-  const flow::Program &Code = At.Heap.Code;
-  const flow::Region &Leaked = At.Heap.region(Handle);
-  flow::Suspicion &Made = reportAt(
-      Code, Leaked.Allocation, "handle-lifetime",
-      formatv("the {0} that {1} creates is never destroyed",
-              objectName(Leaked.Object), calleeName(Code, Leaked.Allocation)),
-      Found);
-  Made.Finding.About = describeCall(Code, Leaked.Allocation);
-  Made.NeedsEveryPath = true;
-  const bool IsReplaced = describeCall(Code, At.site()).has_value();
-  const flow::LinkedFunction &Left = Code.functionAt(At.site());
-  if (IsReplaced)
-    note(Made, Code, At.site(), "a new one takes its place here");
-  else if (!Left.Code->IsSystem)
-    Made.Finding.Notes.push_back(
-        {Left.Home->Code->locate(Left.Code->Where),
-         formatv("nothing points to it once '{0}' returns", Left.Code->Name)});
+  void objectUnreachable(const flow::Moment &At, flow::RegionId Handle,
+                         Suspicions &Found) override {
+    const flow::Program &Code = At.Heap.Code;
+    const flow::Region &Leaked = At.Heap.region(Handle);
+    flow::Suspicion &Made = reportAt(
+        Code, Leaked.Allocation,
+        formatv("the {0} that {1} creates is never destroyed",
+                objectName(Leaked.Object), calleeName(Code, Leaked.Allocation)),
+        Found);
+    Made.Finding.About = describeCall(Code, Leaked.Allocation);
+    Made.Finding.Level = report::Severity::Warning;
+    Made.NeedsEveryPath = true;
+    const bool IsReplaced = describeCall(Code, At.site()).has_value();
+    const flow::LinkedFunction &Left = Code.functionAt(At.site());
+    if (IsReplaced)
+      note(Made, Code, At.site(), "a new one takes its place here");
+    else if (!Left.Code->IsSystem)
+      Made.Finding.Notes.push_back(
+          {Left.Home->Code->locate(Left.Code->Where),
+           formatv("nothing points to it once '{0}' returns",
+                   Left.Code->Name)});
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeHandleLifetime() {
+  return std::make_unique<HandleLifetime>();
 }
 
 } // namespace cublas_lint::checks

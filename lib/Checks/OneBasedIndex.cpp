@@ -42,40 +42,49 @@ static void explain(flow::Suspicion &Made, const flow::Moment &At,
                calleeName(At.Heap.Code, Pointer.Cause)));
 }
 
-void checkOneBasedOperand(CublasCall &Call, const Settings &,
-                          Suspicions &Found) {
-  for (Access &Each : Call.Accesses) {
-    const flow::Symbol Index =
-        Each.IsReported ? 0 : misusedIndex(Call.At, Each.Pointer);
-    // `n - index` elements at `x + index` are those after the one that was
-    // found.
-    if (Index == 0 ||
-        (Each.Elements &&
-         Call.At.Heap.Math.mentions(
-             *Each.Elements, [&](flow::Symbol S) { return S == Index; })))
-      continue;
-    explain(reportOn(Call, Each, "one-based-index",
-                     formatv("{0} is offset by a 1-based index, so {1} {2} "
-                             "'{3}' one place too far",
-                             argumentName(Call, Each), routineName(Call),
-                             verb(Each), Each.Shape->Name),
-                     Found),
-            Call.At, Each.Pointer);
-  }
-}
+namespace {
 
-void checkOneBasedUse(const flow::Moment &At, const flow::MemoryUse &Use,
-                      Suspicions &Found) {
-  if (misusedIndex(At, Use.Pointer) == 0)
-    return;
-  flow::Suspicion &Made =
-      reportAt(At.Heap.Code, At.site(), "one-based-index",
-               formatv("a 1-based index is used as a 0-based one, so this {0} "
-                       "the next element",
-                       Use.IsWrite ? "writes" : "reads"),
-               Found);
-  Made.Finding.About = describeCall(At.Heap.Code, Use.Pointer.Cause);
-  explain(Made, At, Use.Pointer);
+class OneBasedIndex final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    for (Access &Each : Call.Accesses) {
+      const flow::Symbol Index =
+          Each.IsReported ? 0 : misusedIndex(Call.At, Each.Pointer);
+      // `n - index` elements at `x + index` are those after the one that was
+      // found.
+      if (Index == 0 ||
+          (Each.Elements &&
+           Call.At.Heap.Math.mentions(
+               *Each.Elements, [&](flow::Symbol S) { return S == Index; })))
+        continue;
+      explain(reportOn(Call, Each,
+                       formatv("{0} is offset by a 1-based index, so {1} {2} "
+                               "'{3}' one place too far",
+                               argumentName(Call, Each), routineName(Call),
+                               verb(Each), Each.Shape->Name),
+                       Found),
+              Call.At, Each.Pointer);
+    }
+  }
+
+  void memoryUse(const flow::Moment &At, const flow::MemoryUse &Use,
+                 Suspicions &Found) override {
+    if (misusedIndex(At, Use.Pointer) == 0)
+      return;
+    flow::Suspicion &Made = reportAt(
+        At.Heap.Code, At.site(),
+        formatv("a 1-based index is used as a 0-based one, so this {0} "
+                "the next element",
+                Use.IsWrite ? "writes" : "reads"),
+        Found);
+    Made.Finding.About = describeCall(At.Heap.Code, Use.Pointer.Cause);
+    explain(Made, At, Use.Pointer);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeOneBasedIndex() {
+  return std::make_unique<OneBasedIndex>();
 }
 
 } // namespace cublas_lint::checks

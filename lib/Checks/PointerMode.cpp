@@ -20,7 +20,7 @@ static void checkMixedScalars(CublasCall &Call, Suspicions &Found) {
       Host == Call.Accesses.end() || Device == Call.Accesses.end())
     return;
   flow::Suspicion &Made = reportOn(
-      Call, *Device, "pointer-mode",
+      Call, *Device,
       formatv("{0} is device memory and {1} is host memory, but {2} takes "
               "'{3}' and '{4}' on the same side",
               argumentName(Call, *Device), argumentName(Call, *Host),
@@ -30,39 +30,47 @@ static void checkMixedScalars(CublasCall &Call, Suspicions &Found) {
   noteOrigin(Made, Call.At, Host->Pointer);
 }
 
-void checkPointerMode(CublasCall &Call, const Settings &Options,
-                      Suspicions &Found) {
-  const auto Wrong = llvm::find_if(Call.Accesses, [&](const Access &Each) {
-    return followsMode(Each) && isProvedWrong(Call, Each) &&
-           !(Options.PageableMemoryAccess && Each.Actual == Space::Host);
-  });
-  if (Wrong == Call.Accesses.end())
-    return Options.PageableMemoryAccess ? void()
-                                        : checkMixedScalars(Call, Found);
-  const api::Formula &Attribute = *Wrong->Shape->PointerMode;
-  const Value Mode = Call.evaluate(Attribute);
-  const api::ObjectKind Kind =
-      Call.Routine.Parameters[Attribute.A->Value].Object;
-  const bool IsHost = Wrong->Actual == Space::Host;
-  const std::string But =
-      formatv("{0} {1} '{2}' on the {3}: the {4}'s pointer mode is {5}",
-              routineName(Call), verb(*Wrong), Wrong->Shape->Name,
-              IsHost ? "GPU" : "host", objectName(Kind),
-              enumeratorName(api::findAttribute(Kind, Attribute.Value)->Values,
-                             Call.constant(&Attribute).value_or(0)));
-  flow::Suspicion &Made =
-      reportWrongSide(Call, *Wrong, "pointer-mode",
-                      IsHost ? "host memory" : "device memory", But, Found);
-  const flow::Program &Code = Call.At.Heap.Code;
-  if (Mode.Cause != 0)
-    note(Made, Code, Mode.Cause, "the pointer mode is set here");
-  else
-    note(Made, Code,
-         Call.At.Heap.region(Call.objectOf(Call.evaluate(*Attribute.A)))
-             .Allocation,
-         formatv("the {0} is created here, in host mode", objectName(Kind)));
-  for (Access &Each : Call.Accesses)
-    Each.IsReported |= Each.Shape->PointerMode != nullptr;
+namespace {
+
+class PointerMode final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    const auto Wrong = llvm::find_if(Call.Accesses, [&](const Access &Each) {
+      return followsMode(Each) && isProvedWrong(Call, Each) &&
+             !(options().PageableMemoryAccess && Each.Actual == Space::Host);
+    });
+    if (Wrong == Call.Accesses.end())
+      return options().PageableMemoryAccess ? void()
+                                            : checkMixedScalars(Call, Found);
+    const api::Formula &Attribute = *Wrong->Shape->PointerMode;
+    const Value Mode = Call.evaluate(Attribute);
+    const api::ObjectKind Kind =
+        Call.Routine.Parameters[Attribute.A->Value].Object;
+    const bool IsHost = Wrong->Actual == Space::Host;
+    const std::string But = formatv(
+        "{0} {1} '{2}' on the {3}: the {4}'s pointer mode is {5}",
+        routineName(Call), verb(*Wrong), Wrong->Shape->Name,
+        IsHost ? "GPU" : "host", objectName(Kind),
+        enumeratorName(api::findAttribute(Kind, Attribute.Value)->Values,
+                       Call.constant(&Attribute).value_or(0)));
+    flow::Suspicion &Made = reportWrongSide(
+        Call, *Wrong, IsHost ? "host memory" : "device memory", But, Found);
+    const flow::Program &Code = Call.At.Heap.Code;
+    if (Mode.Cause != 0)
+      note(Made, Code, Mode.Cause, "the pointer mode is set here");
+    else
+      note(Made, Code,
+           Call.At.Heap.region(Call.objectOf(Call.evaluate(*Attribute.A)))
+               .Allocation,
+           formatv("the {0} is created here, in host mode", objectName(Kind)));
+    for (Access &Each : Call.Accesses)
+      Each.IsReported |= Each.Shape->PointerMode != nullptr;
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makePointerMode() {
+  return std::make_unique<PointerMode>();
 }
 
 } // namespace cublas_lint::checks

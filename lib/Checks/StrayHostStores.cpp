@@ -19,23 +19,20 @@ void StrayHostStores::observe(CublasCall &Call) {
   }
 }
 
-void StrayHostStores::report(const flow::Program &Code,
-                             const flow::Facts &Known, const Settings &Options,
-                             Suspicions &Found) const {
-  if (Options.PageableMemoryAccess)
-    return;
+void StrayHostStores::report(const Analysed &Whole, Suspicions &Found) const {
+  const flow::Program &Code = Whole.Code;
   llvm::DenseSet<Site> Reported;
-  for (const flow::Suspicion &Each : Found)
+  for (const flow::Suspicion &Each : Whole.OnPaths)
     if (Each.MisplacedAllocation != 0)
       Reported.insert(Each.MisplacedAllocation);
-  for (const flow::StrayStore &Store : Known.StrayStores) {
+  for (const flow::StrayStore &Store : Whole.Known->StrayStores) {
     const auto Reader = llvm::find_if(
         Store.Readers, [&](Site Each) { return Undecided.contains(Each); });
     if (Reader == Store.Readers.end() || Reported.contains(Store.Allocation))
       continue;
     const Use &Needs = Undecided.at(*Reader);
     flow::Suspicion &Made = reportAt(
-        Code, Store.Where, "host-pointer",
+        Code, Store.Where,
         formatv("host memory is stored in '{0}', which {1} {2} as '{3}' on "
                 "the GPU",
                 Store.Place, Needs.Routine, Needs.Verb, Needs.Operand),

@@ -4,7 +4,7 @@
 #ifndef CUBLAS_LINT_CHECKS_STRAYHOSTSTORES_H
 #define CUBLAS_LINT_CHECKS_STRAYHOSTSTORES_H
 
-#include "Checks/Checks.h"
+#include "Checks/Check.h"
 
 namespace cublas_lint::checks {
 
@@ -12,9 +12,8 @@ class StrayHostStores {
 public:
   /// Remembers where undecided device operands come from.
   void observe(CublasCall &Call);
-  /// Leaves out memory that one of Found is already about.
-  void report(const flow::Program &Code, const flow::Facts &Known,
-              const Settings &Options, Suspicions &Found) const;
+  /// Leaves out memory that a finding on some path is already about.
+  void report(const Analysed &Whole, Suspicions &Found) const;
 
 private:
   struct Use {

@@ -1,72 +1,38 @@
+#include "Checks/Races.h"
 #include "Checks/Wording.h"
 
 namespace cublas_lint::checks {
+namespace {
 
-static void explain(flow::Suspicion &Made, const flow::Moment &At,
-                    const flow::PendingWrite &Write, flow::Queue Reader) {
-  Made.Cause = Write.Writer;
-  note(Made, At.Heap.Code, Write.Writer, "the write is queued here");
-  for (const auto &[Stream, Role] :
-       {std::pair(Write.Followers.front(), "writer"),
-        std::pair(Reader, "reader")})
-    if (Stream.Id != 0 && Stream.Id < At.Heap.nextRegion())
-      note(Made, At.Heap.Code, At.Heap.region(Stream.Id).Allocation,
-           formatv("the {0}'s stream is created here", Role));
-}
-
-void checkStreamOrder(CublasCall &Call, const Settings &, Suspicions &Found) {
-  const std::optional<flow::Queue> Stream = Call.stream();
-  for (Access &Each : Call.Accesses) {
-    if (!Stream || Each.IsReported || !Each.Pointer.isPointer() ||
-        Each.Reads != Truth::Yes || Each.Used != Truth::Yes)
-      continue;
-    // The host reads a scalar in host mode before the call returns.
-    const bool IsReadByHost = Each.Wanted == api::Space::Host;
-    const flow::PendingWrite *Write =
-        Each.Wanted
-            ? Call.At.Now.Work.race(Call.firstRun(Each),
-                                    IsReadByHost ? std::nullopt : Stream)
-            : nullptr;
-    if (!Write)
-      continue;
-    const bool IsDownload = Call.Routine.IsTransfer && Call.Routine.IsBlocking;
-    const std::string Writer = calleeName(Call.At.Heap.Code, Write->Writer);
-    const std::string Message =
-        IsReadByHost
-            ? formatv("{0} reads '{1}' on the host before {2} has written it",
-                      routineName(Call), Each.Shape->Name, Writer)
-                  .str()
-            : formatv("{0} reads '{1}' on {2} stream, but {3} writes it on "
-                      "another, and nothing orders the two",
-                      routineName(Call), Each.Shape->Name,
-                      Stream->Id == 0 ? "the default" : "one", Writer)
-                  .str();
-    explain(
-        reportOn(Call, Each,
-                 IsReadByHost || IsDownload ? "missing-sync" : "stream-order",
-                 Message, Found),
-        Call.At, *Write, *Stream);
-    return;
+class StreamOrder final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    reportRacingOperand(Call, /*HostWaits=*/false, Found);
   }
-}
 
-void checkUnorderedUse(const flow::Moment &At, const flow::MemoryUse &Use,
-                       Suspicions &Found) {
-  if (Use.IsWrite || Use.IsAwaited || !Use.Stream)
-    return;
-  const flow::PendingWrite *Write = At.Now.Work.race(
-      {Use.Pointer.Region, Use.Pointer.Number, Use.Bytes}, Use.Stream);
-  if (!Write || !describeCall(At.Heap.Code, Write->Writer))
-    return;
-  flow::Suspicion &Made =
-      reportAt(At.Heap.Code, At.site(), "stream-order",
-               formatv("{0} reads what {1} writes on another stream, and "
-                       "nothing orders the two",
-                       calleeName(At.Heap.Code, At.site()),
-                       calleeName(At.Heap.Code, Write->Writer)),
-               Found);
-  Made.Finding.About = describeCall(At.Heap.Code, Write->Writer);
-  explain(Made, At, *Write, *Use.Stream);
+  void memoryUse(const flow::Moment &At, const flow::MemoryUse &Use,
+                 Suspicions &Found) override {
+    if (Use.IsWrite || Use.IsAwaited || !Use.Stream)
+      return;
+    const flow::PendingWrite *Write = At.Now.Work.race(
+        {Use.Pointer.Region, Use.Pointer.Number, Use.Bytes}, Use.Stream);
+    if (!Write || !describeCall(At.Heap.Code, Write->Writer))
+      return;
+    flow::Suspicion &Made =
+        reportAt(At.Heap.Code, At.site(),
+                 formatv("{0} reads what {1} writes on another stream, and "
+                         "nothing orders the two",
+                         calleeName(At.Heap.Code, At.site()),
+                         calleeName(At.Heap.Code, Write->Writer)),
+                 Found);
+    Made.Finding.About = describeCall(At.Heap.Code, Write->Writer);
+    explainRace(Made, At, *Write, *Use.Stream);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeStreamOrder() {
+  return std::make_unique<StreamOrder>();
 }
 
 } // namespace cublas_lint::checks

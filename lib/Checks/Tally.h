@@ -6,7 +6,7 @@
 #ifndef CUBLAS_LINT_CHECKS_TALLY_H
 #define CUBLAS_LINT_CHECKS_TALLY_H
 
-#include "Checks/Checks.h"
+#include "Checks/Check.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -92,7 +92,7 @@ static void checkType(CublasCall &Call, Access &Operand, Suspicions &Found) {
   if (canHold(Held, Operand.Type, IsScalar) && !LacksImaginaryPart)
     return;
   flow::Suspicion &Made =
-      reportOn(Call, Operand, "type-mismatch",
+      reportOn(Call, Operand,
                formatv("{0} points to {1}, but {2} {3} '{4}' as {5}",
                        argumentName(Call, Operand), api::typeName(Held),
                        routineName(Call), verb(Operand), Operand.Shape->Name,
@@ -131,7 +131,7 @@ static void checkElementSize(CublasCall &Call, Access &Operand,
        (!Operand.Shape->IsMatrix &&
         Call.constant(Operand.Shape->Leading) != 1)))
     return;
-  noteOrigin(reportOn(Call, Operand, "type-mismatch",
+  noteOrigin(reportOn(Call, Operand,
                       formatv("{0} points to {1}, of {2} bytes, but {3} is "
                               "given an element size of {4}",
                               argumentName(Call, Operand), api::typeName(Held),
@@ -158,7 +158,7 @@ static void checkAttributeSize(CublasCall &Call, Suspicions &Found) {
           : *Used->Bytes;
   if (Given == Used->Described->Size)
     return;
-  noteOrigin(reportOn(Call, Used->Parameter, "type-mismatch",
+  noteOrigin(reportOn(Call, Used->Parameter,
                       formatv("{0} has {1} bytes ({2}), but {3} is given {4}",
                               Used->Described->Name, Used->Described->Size,
                               api::typeName(Used->Described->Type),
@@ -168,21 +168,30 @@ static void checkAttributeSize(CublasCall &Call, Suspicions &Found) {
   Call.HasBadSize = true;
 }
 
-void checkTypeMismatch(CublasCall &Call, const Settings &, Suspicions &Found) {
-  checkAttributeSize(Call, Found);
-  for (Access &Each : Call.Accesses) {
-    if (Each.IsReported || !Each.Pointer.isPointer() || Each.Used != Truth::Yes)
-      continue;
-    if (Call.Routine.IsTransfer)
-      checkElementSize(Call, Each, Found);
-    else if (Each.Shape->Kind == api::OperandKind::Data ||
-             Each.Shape->Kind == api::OperandKind::Scalar)
-      checkType(Call, Each, Found);
+namespace {
+
+class TypeMismatch final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    checkAttributeSize(Call, Found);
+    for (Access &Each : Call.Accesses) {
+      if (Each.IsReported || !Each.Pointer.isPointer() ||
+          Each.Used != Truth::Yes)
+        continue;
+      if (Call.Routine.IsTransfer)
+        checkElementSize(Call, Each, Found);
+      else if (Each.Shape->Kind == api::OperandKind::Data ||
+               Each.Shape->Kind == api::OperandKind::Scalar)
+        checkType(Call, Each, Found);
+    }
+    if (Found.empty())
+      checkConstraints(Call, api::Fault::TypeMismatch, Found);
   }
-  if (llvm::none_of(Found, [](const flow::Suspicion &Each) {
-        return Each.Finding.Check == "cublas-type-mismatch";
-      }))
-    checkConstraints(Call, api::Fault::TypeMismatch, "type-mismatch", Found);
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeTypeMismatch() {
+  return std::make_unique<TypeMismatch>();
 }
 
 } // namespace cublas_lint::checks

@@ -2,56 +2,76 @@
 
 namespace cublas_lint::checks {
 
-void checkUninitializedRead(CublasCall &Call, const Settings &,
-                            Suspicions &Found) {
-  for (Access &Each : Call.Accesses) {
-    const bool IsIgnored = Each.Writes == Truth::No &&
-                           Each.Shape->Kind == api::OperandKind::Data &&
-                           Call.scalesByZero();
-    if (Each.IsReported || Each.Used != Truth::Yes || IsIgnored ||
-        Call.HasBadSize)
-      continue;
-    if (Each.Pointer.isUndefined() || Each.Pointer.isZero()) {
-      reportOn(Call, Each, "uninitialized-read",
-               formatv("{0} {1}, but {2} {3} '{4}' through it",
-                       argumentName(Call, Each),
-                       Each.Pointer.isZero() ? "is a null pointer"
-                                             : "was never assigned",
-                       routineName(Call), verb(Each), Each.Shape->Name),
-               Found)
-          .NeedsEveryPath = true;
-      continue;
+/// Work may be recorded into a graph, to run later and in another order.
+constexpr flow::NoteKind HasCapturedWork{
+    flow::NoteKind::Join::GreatestOfEither};
+
+namespace {
+
+class UninitializedRead final : public Check {
+  void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    for (Access &Each : Call.Accesses) {
+      const bool IsIgnored = Each.Writes == Truth::No &&
+                             Each.Shape->Kind == api::OperandKind::Data &&
+                             Call.scalesByZero();
+      if (Each.IsReported || Each.Used != Truth::Yes || IsIgnored ||
+          Call.HasBadSize)
+        continue;
+      if (Each.Pointer.isUndefined() || Each.Pointer.isZero()) {
+        reportOn(Call, Each,
+                 formatv("{0} {1}, but {2} {3} '{4}' through it",
+                         argumentName(Call, Each),
+                         Each.Pointer.isZero() ? "is a null pointer"
+                                               : "was never assigned",
+                         routineName(Call), verb(Each), Each.Shape->Name),
+                 Found)
+            .NeedsEveryPath = true;
+        continue;
+      }
+      // Uploading a matrix that is about to be overwritten does no harm.
+      if (Each.Reads != Truth::Yes || Call.At.Now.Notes.get(HasCapturedWork) ||
+          (Call.Routine.IsTransfer && Each.Actual != Space::Device) ||
+          Call.scalesByZero() || !Each.Pointer.isPointer())
+        continue;
+      const bool IsBlank =
+          Call.At.Heap.isUnwritten(Call.At.Now, Each.Pointer, Call.bytes(Each));
+      // So does downloading more than was computed.
+      const bool NeedsAll = Each.Shape->Kind == api::OperandKind::Data &&
+                            Each.Shape->IsDense && !Call.Routine.IsTransfer;
+      const std::optional<int64_t> Gap =
+          NeedsAll && !IsBlank
+              ? Call.At.Heap.firstUnwritten(Call.At.Now, Call.firstRun(Each))
+              : std::nullopt;
+      if (!IsBlank && !Gap)
+        continue;
+      flow::Suspicion &Made = reportOn(
+          Call, Each,
+          formatv("{0} was never written{1}, but {2} reads '{3}'{4}",
+                  argumentName(Call, Each),
+                  Gap ? formatv(" at byte {0}", *Gap).str() : "",
+                  routineName(Call), Each.Shape->Name,
+                  Each.Writes == Truth::No ? "" : " before it writes it"),
+          Found);
+      Made.NeedsEveryPath = true;
+      noteOrigin(Made, Call.At, Each.Pointer);
+      // One finding for each buffer: from here on it holds something.
+      Call.At.Heap.fill(Call.At.Now, Value::pointer(Each.Pointer.Region),
+                        std::nullopt, Call.At.Heap.opaque());
     }
-    // Uploading a matrix that is about to be overwritten does no harm.
-    if (Each.Reads != Truth::Yes || Call.At.Heap.HasCapturedWork ||
-        (Call.Routine.IsTransfer && Each.Actual != Space::Device) ||
-        Call.scalesByZero() || !Each.Pointer.isPointer())
-      continue;
-    const bool IsBlank =
-        Call.At.Heap.isUnwritten(Call.At.Now, Each.Pointer, Call.bytes(Each));
-    // So does downloading more than was computed.
-    const bool NeedsAll = Each.Shape->Kind == api::OperandKind::Data &&
-                          Each.Shape->IsDense && !Call.Routine.IsTransfer;
-    const std::optional<int64_t> Gap =
-        NeedsAll && !IsBlank
-            ? Call.At.Heap.firstUnwritten(Call.At.Now, Call.firstRun(Each))
-            : std::nullopt;
-    if (!IsBlank && !Gap)
-      continue;
-    flow::Suspicion &Made = reportOn(
-        Call, Each, "uninitialized-read",
-        formatv("{0} was never written{1}, but {2} reads '{3}'{4}",
-                argumentName(Call, Each),
-                Gap ? formatv(" at byte {0}", *Gap).str() : "",
-                routineName(Call), Each.Shape->Name,
-                Each.Writes == Truth::No ? "" : " before it writes it"),
-        Found);
-    Made.NeedsEveryPath = true;
-    noteOrigin(Made, Call.At, Each.Pointer);
-    // One finding for each buffer: from here on it holds something.
-    Call.At.Heap.fill(Call.At.Now, Value::pointer(Each.Pointer.Region),
-                      std::nullopt, Call.At.Heap.opaque());
   }
+
+  void externalCall(const flow::Moment &At, const flow::ExternalCall &Call,
+                    Suspicions &) override {
+    if (Call.Callee && Call.Callee->Modelled &&
+        Call.Callee->Modelled->Does == flow::Behaviour::StartsCapture)
+      At.Now.Notes.set(HasCapturedWork, 0, 1);
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Check> makeUninitializedRead() {
+  return std::make_unique<UninitializedRead>();
 }
 
 } // namespace cublas_lint::checks

@@ -1,5 +1,7 @@
 #include "Checks/Wording.h"
 
+#include "Checks/Uploads.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace cublas_lint::checks {
@@ -8,10 +10,10 @@ using namespace flow;
 constexpr size_t MaxCallerNotes = 4;
 constexpr const char *PassedFromHere = "passed from here";
 
-Suspicion &reportAt(const Program &Code, Site Where, llvm::StringRef Check,
-                    std::string Message, Suspicions &Found) {
-  Found.push_back({{Code.locate(Where), ("cublas-" + Check).str(),
-                    std::move(Message), Code.functionAt(Where).Code->Name}});
+Suspicion &reportAt(const Program &Code, Site Where, std::string Message,
+                    Suspicions &Found) {
+  Found.push_back({{Code.locate(Where), "", std::move(Message),
+                    Code.functionAt(Where).Code->Name}});
   return Found.back();
 }
 
@@ -26,11 +28,11 @@ std::optional<report::Call> describeCall(const Program &Code, Site Where) {
                       Code.functionAt(Where).Code->Name};
 }
 
-Suspicion &reportOn(CublasCall &Call, int Parameter, llvm::StringRef Check,
-                    std::string Message, Suspicions &Found) {
+Suspicion &reportOn(CublasCall &Call, int Parameter, std::string Message,
+                    Suspicions &Found) {
   const Program &Code = Call.At.Heap.Code;
   const Site Where = Call.At.site();
-  Suspicion &Made = reportAt(Code, Where, Check, std::move(Message), Found);
+  Suspicion &Made = reportAt(Code, Where, std::move(Message), Found);
   Made.Finding.About = {
       Made.Finding.Where,
       std::max(Call.Written.LastLine, Made.Finding.Where.Line),
@@ -42,12 +44,12 @@ Suspicion &reportOn(CublasCall &Call, int Parameter, llvm::StringRef Check,
   return Made;
 }
 
-Suspicion &reportOn(CublasCall &Call, Access &Operand, llvm::StringRef Check,
-                    std::string Message, Suspicions &Found) {
+Suspicion &reportOn(CublasCall &Call, Access &Operand, std::string Message,
+                    Suspicions &Found) {
   for (Access &Each : Call.Accesses)
     Each.IsReported |= Each.Shape == Operand.Shape;
-  Suspicion &Made = reportOn(Call, Operand.Shape->Parameter, Check,
-                             std::move(Message), Found);
+  Suspicion &Made =
+      reportOn(Call, Operand.Shape->Parameter, std::move(Message), Found);
   Made.Finding.About->Operand = Operand.Shape->Name;
   return Made;
 }
@@ -189,11 +191,10 @@ void blameCaller(Suspicion &Of) {
 }
 
 Suspicion &reportWrongSide(CublasCall &Call, Access &Operand,
-                           llvm::StringRef Check, llvm::StringRef Is,
-                           const std::string &But, Suspicions &Found) {
+                           llvm::StringRef Is, const std::string &But,
+                           Suspicions &Found) {
   const Program &Code = Call.At.Heap.Code;
-  const Site Upload =
-      Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region).Remembered;
+  const Site Upload = uploadOf(Call.At.Now, Operand.Pointer.Region);
   auto Chain = suppliers(Call.At, Operand.Pointer);
   // A function that uploads the memory knows that it is the host's.
   const auto Uploads = [&](Site Where) {
@@ -210,7 +211,7 @@ Suspicion &reportWrongSide(CublasCall &Call, Access &Operand,
   };
 
   Suspicion &Made = reportOn(
-      Call, Operand, Check,
+      Call, Operand,
       formatv("{0} is {1}, but {2}", argumentName(Call, Operand), Is, But),
       Found);
   noteOrigin(Made, Call.At, Operand.Pointer);

@@ -3,7 +3,7 @@
 #ifndef CUBLAS_LINT_CHECKS_WORDING_H
 #define CUBLAS_LINT_CHECKS_WORDING_H
 
-#include "Checks/Checks.h"
+#include "Checks/Check.h"
 #include "Flow/Domains/Solver.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -19,16 +19,13 @@ using llvm::formatv;
 
 /// Appends a finding at Where.
 flow::Suspicion &reportAt(const flow::Program &Code, Site Where,
-                          llvm::StringRef Check, std::string Message,
-                          Suspicions &Found);
+                          std::string Message, Suspicions &Found);
 /// Appends a finding at an argument of Call.
-flow::Suspicion &reportOn(CublasCall &Call, int Parameter,
-                          llvm::StringRef Check, std::string Message,
+flow::Suspicion &reportOn(CublasCall &Call, int Parameter, std::string Message,
                           Suspicions &Found);
 /// The same for an operand, which later checks then leave alone.
 flow::Suspicion &reportOn(CublasCall &Call, Access &Operand,
-                          llvm::StringRef Check, std::string Message,
-                          Suspicions &Found);
+                          std::string Message, Suspicions &Found);
 /// Does nothing if Where is 0.
 void note(flow::Suspicion &On, const flow::Program &Code, Site Where,
           std::string Message);
@@ -53,8 +50,8 @@ struct Supplier {
 llvm::SmallVector<Supplier, 2> suppliers(const flow::Moment &At, Value Pointer);
 /// Reports a pointer in the wrong memory, where the user must change it.
 flow::Suspicion &reportWrongSide(CublasCall &Call, Access &Operand,
-                                 llvm::StringRef Check, llvm::StringRef Is,
-                                 const std::string &But, Suspicions &Found);
+                                 llvm::StringRef Is, const std::string &But,
+                                 Suspicions &Found);
 /// Moves a finding to its AtCaller, which it must have.
 void blameCaller(flow::Suspicion &Of);
 /// Whether Operand is on the wrong side, by evidence that holds here.

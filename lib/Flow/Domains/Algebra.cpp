@@ -7,10 +7,6 @@
 
 namespace cublas_lint::flow {
 
-constexpr unsigned MaxTerms = 32;
-// Walking a derived symbol is exponential in its depth.
-constexpr unsigned MaxDerivationDepth = 6;
-
 llvm::ArrayRef<Symbol> Term::factors() const {
   return {Factors.begin(), llvm::find(Factors, 0)};
 }
@@ -107,7 +103,7 @@ std::optional<Polynomial> Algebra::intern(int64_t Constant, TermList Terms) {
   llvm::erase_if(Sum, [](const Term &T) { return T.Coefficient == 0; });
   if (Sum.empty())
     return Polynomial{Constant};
-  if (Sum.size() > MaxTerms || llvm::any_of(Sum, [](const Term &T) {
+  if (Sum.size() > Limit.Terms || llvm::any_of(Sum, [](const Term &T) {
         return T.Coefficient == INT64_MIN;
       }))
     return std::nullopt;
@@ -144,7 +140,7 @@ Polynomial Algebra::add(Polynomial A, Polynomial B) {
 
 static std::optional<Term> multiply(const Term &A, const Term &B) {
   Term Product;
-  if (A.factors().size() + B.factors().size() > MaxDegree ||
+  if (A.factors().size() + B.factors().size() > Limits::Degree ||
       llvm::MulOverflow(A.Coefficient, B.Coefficient, Product.Coefficient))
     return std::nullopt;
   std::ranges::merge(A.factors(), B.factors(), Product.Factors.begin(),
@@ -262,7 +258,8 @@ Polynomial Algebra::derive(Opcode Op, Polynomial A, Polynomial B,
     for (const Term &T : terms(Side))
       for (const Symbol S : T.factors())
         Depth = std::max(Depth, Symbols[S].Depth + 1U);
-  IsOpaque |= Depth > MaxDerivationDepth;
+  // Walking a derived symbol is exponential in its depth.
+  IsOpaque |= Depth > Limit.DerivationDepth;
   return newSymbol({.Kind = SymbolKind::Derived,
                     .Op = Op,
                     .IsBlurred = isBlurred(A) || isBlurred(B),

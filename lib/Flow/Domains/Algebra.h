@@ -5,6 +5,7 @@
 #define CUBLAS_LINT_FLOW_DOMAINS_ALGEBRA_H
 
 #include "IR/IR.h"
+#include "IR/Limits.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -55,10 +56,8 @@ struct SymbolInfo {
   llvm::StringRef Name;
 };
 
-inline constexpr unsigned MaxDegree = 6;
-
 struct Term {
-  std::array<Symbol, MaxDegree> Factors{}; ///< Descending, padded with 0.
+  std::array<Symbol, Limits::Degree> Factors{}; ///< Descending, padded with 0.
   int64_t Coefficient = 0;
 
   llvm::ArrayRef<Symbol> factors() const;

@@ -5,8 +5,6 @@
 
 namespace cublas_lint::flow {
 
-constexpr size_t MaxCells = 1024;
-
 /// The part of a run of bytes that starts Skipped bytes in. Part of a scalar is
 /// not known.
 static std::optional<Value> tail(Value Run, int64_t Skipped) {
@@ -77,7 +75,7 @@ void Memory::put(State &S, Object &Into, Cell Next) {
         Remainder(Covered.back(), Next.end(), Covered.back().end()));
   Into.Cells.insert(Into.Cells.erase(At, At + Covered.size()), Pieces.begin(),
                     Pieces.end());
-  if (Into.Cells.size() <= MaxCells)
+  if (Into.Cells.size() <= Limit.Cells)
     return;
   Into.Fill = opaque();
   for (const Cell &Lost : std::exchange(Into.Cells, {}))
@@ -274,7 +272,7 @@ void Memory::storeAnywhere(State &S, Value Pointer, Value Content,
   for (Spread &Each : Into.Spreads)
     Each.IsLatest &= !mayCoincide(Offset, Bytes, Each.Offset, Each.Bytes);
   Into.Spreads.push_back({Offset, Bytes, Content});
-  if (Into.Spreads.size() > MaxSpreads)
+  if (Into.Spreads.size() > Limit.IndexedStores)
     clobber(S, Value::pointer(Pointer.Region), {.Keeps = false});
 }
 
@@ -332,7 +330,6 @@ void Memory::fill(State &S, Value Pointer, std::optional<Polynomial> Bytes,
 
 void Memory::fillElements(State &S, Value Pointer, Value Each,
                           int64_t ElementBytes) {
-  constexpr int64_t MaxListed = 16;
   const std::optional<Polynomial> Bytes = object(S, Pointer.Region).Bytes;
   const Polynomial Rest = Bytes ? Math.sub(*Bytes, Pointer.Number)
                                 : Math.fresh(SymbolKind::Unknown);
@@ -340,7 +337,7 @@ void Memory::fillElements(State &S, Value Pointer, Value Each,
   if (Rest.isConstant() ? Rest.Constant <= 0 : !Pointer.Number.is(0))
     return;
   if (Each.isZero() || !isPlain(Rest) ||
-      Rest.Constant > MaxListed * ElementBytes) {
+      Rest.Constant > Limit.FilledElements * ElementBytes) {
     escape(S, Each);
     return fill(S, Pointer, std::nullopt,
                 Each.isZero() ? Value::integer({})
@@ -362,7 +359,6 @@ void Memory::copy(State &S, Value To, Value From,
                        From.Number.is(0) && object(S, To.Region).Bytes == Bytes;
   const int64_t Start = From.Number.Constant;
   const int64_t End = IsFixed ? bounded(Start) + Bytes->Constant : Endless;
-  constexpr int64_t MaxRecordBytes = 256;
   if (To.isPointer() && IsFixed && !isPlain(From.Number) &&
       Source.Cells.empty() && Source.Spreads.empty() &&
       Source.Fill.Kind == ValueKind::Opaque) {
@@ -374,8 +370,9 @@ void Memory::copy(State &S, Value To, Value From,
       To.isPointer() && isPlain(From.Number) &&
       (IsWhole || (IsFixed && Source.Spreads.empty())) &&
       !object(S, To.Region).IsMany &&
-      (isPlain(To.Number) || (IsFixed && Bytes->Constant <= MaxRecordBytes &&
-                              Math.stride(To.Number) >= Bytes->Constant));
+      (isPlain(To.Number) ||
+       (IsFixed && Bytes->Constant <= Limit.IndexedRecordBytes &&
+        Math.stride(To.Number) >= Bytes->Constant));
   if (!IsExact) {
     forEachValue(Source, [&](const Value &Lost) { escape(S, Lost); });
     if (To.isPointer())

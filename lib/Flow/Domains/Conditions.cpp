@@ -6,8 +6,6 @@
 namespace cublas_lint::flow {
 namespace {
 
-constexpr unsigned MaxBounds = 192;
-
 /// A polynomial as Scale * Terms + Constant, with Terms in lowest form, so that
 /// `2*n > 4` and `n < 3` speak of the same thing.
 struct Scaled {
@@ -122,9 +120,9 @@ Conditions::Bound &Conditions::insert(uint32_t Terms) {
   std::vector<Bound> &Bounds = own();
   if (const Bound *Existing = find(Terms))
     return Bounds[Existing - Bounds.data()];
-  if (Bounds.size() == MaxBounds) {
+  if (Bounds.size() == Limit.Conditions) {
     // The oldest are the program's own flags, and the newest are in use.
-    Bounds.erase(Bounds.begin() + MaxBounds / 2);
+    Bounds.erase(Bounds.begin() + Limit.Conditions / 2);
     IsIncomplete = true;
   }
   return Bounds.emplace_back(Bound{Terms});
@@ -182,10 +180,10 @@ Range Conditions::range(Algebra &Math, Polynomial P) const {
 Truth Conditions::compare(Algebra &Math, Opcode Op, Polynomial P) const {
   const Range Values = range(Math, P);
   if (Op == Opcode::Less || Op == Opcode::LessEqual) {
-    const int64_t Limit = Op == Opcode::Less ? -1 : 0;
-    return Values.High > Limit && Values.Low <= Limit
+    const int64_t Edge = Op == Opcode::Less ? -1 : 0;
+    return Values.High > Edge && Values.Low <= Edge
                ? Truth::Maybe
-               : truth(Values.High <= Limit);
+               : truth(Values.High <= Edge);
   }
   Truth IsZero = Values.isPoint() || !Values.contains(0)
                      ? truth(Values.contains(0))
@@ -219,17 +217,17 @@ bool Conditions::require(Algebra &Math, Opcode Op, Polynomial P) {
   if (Form.Constant <= INT64_MIN + 1)
     return true;
   Bound &B = insert(Form.Terms);
-  const int64_t Limit = -Form.Constant - (Op == Opcode::Less);
+  const int64_t Edge = -Form.Constant - (Op == Opcode::Less);
   if (Op == Opcode::Equal)
-    B.Values = B.Values & point(Limit / Form.Scale);
+    B.Values = B.Values & point(Edge / Form.Scale);
   else if (Op == Opcode::NotEqual)
-    B.Excluded.push_back(Limit / Form.Scale);
+    B.Excluded.push_back(Edge / Form.Scale);
   else if (Form.Scale > 0)
     B.Values.High =
-        std::min(B.Values.High, llvm::divideFloorSigned(Limit, Form.Scale));
+        std::min(B.Values.High, llvm::divideFloorSigned(Edge, Form.Scale));
   else
     B.Values.Low =
-        std::max(B.Values.Low, llvm::divideCeilSigned(Limit, Form.Scale));
+        std::max(B.Values.Low, llvm::divideCeilSigned(Edge, Form.Scale));
   if (const Symbol S = Algebra::asSymbol({0, Form.Terms}))
     B.Values = rangeOf(Math, S);
   while (B.Values.Low < B.Values.High && !B.admits(B.Values.Low))

@@ -3,8 +3,6 @@
 
 namespace cublas_lint::flow {
 
-constexpr size_t MaxChoiceMembers = 16;
-
 RegionId Memory::newRegion(Region Shape) {
   Regions.push_back(std::move(Shape));
   return Regions.size() - 1;
@@ -93,7 +91,7 @@ Value Memory::choice(const State &OfA, Value A, const State &OfB, Value B) {
     for (const RegionId Member : One.Kind == RegionKind::Choice
                                      ? llvm::ArrayRef(One.Members)
                                      : llvm::ArrayRef(Side.Region))
-      if (Either.Members.size() < MaxChoiceMembers &&
+      if (Either.Members.size() < Limit.PointerTargets &&
           !llvm::is_contained(Either.Members, Member))
         Either.Members.push_back(Member);
   }

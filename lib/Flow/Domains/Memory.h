@@ -100,8 +100,7 @@ public:
   uint64_t Effort = 0;
   /// What the other paths of a batch allocated by the call that is being made.
   RegionId SharedAllocation = 0;
-  /// Work may be recorded into a graph, to run later and in another order.
-  bool HasCapturedWork = false;
+
   /// Where the search began that gave each Index symbol.
   llvm::DenseMap<Symbol, Value> Searches;
 

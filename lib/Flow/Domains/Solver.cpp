@@ -11,9 +11,6 @@ namespace {
 using SymbolList = llvm::SmallVector<Symbol, 8>;
 using Assignment = llvm::DenseMap<Symbol, int64_t>;
 
-constexpr unsigned Samples = 400;
-constexpr unsigned MaxExampleSymbols = 16;
-
 /// The sign of P wherever each symbol is at least its floor, if shifting the
 /// symbols there leaves coefficients of one sign.
 Truth isPositive(Algebra &Math, Polynomial P,
@@ -55,7 +52,7 @@ public:
     llvm::sort(Chosen, [&](Symbol A, Symbol B) {
       return std::pair(isCounter(A), A) < std::pair(isCounter(B), B);
     });
-    for (unsigned Round = 0; Round != Samples; ++Round) {
+    for (unsigned Round = 0; Round != Limit.Samples; ++Round) {
       Values.clear();
       for (const Symbol S : Chosen)
         if (const std::optional<int64_t> Value =
@@ -79,7 +76,7 @@ private:
     // NOLINTNEXTLINE(modernize-loop-convert): the body adds to Chosen.
     for (size_t Next = 0; Next != Chosen.size(); ++Next) {
       const Symbol S = Chosen[Next];
-      if (!isFree(S) || Chosen.size() > MaxExampleSymbols)
+      if (!isFree(S) || Chosen.size() > Limit.ExampleSymbols)
         return false;
       for (const Conditions::Bound &B : Path.bounds())
         if (!llvm::is_contained(Related, &B) &&
@@ -104,7 +101,7 @@ private:
     // Small first, to read well; then sizes that pass tests of divisibility.
     static constexpr std::array<int64_t, 4> Units{1, 4, 32, 256};
     const Range Allowed = Path.range(Math, Algebra::of(S));
-    const int64_t Value = Units[Round * Units.size() / Samples] *
+    const int64_t Value = Units[Round * Units.size() / Limit.Samples] *
                           static_cast<int64_t>(2 + Random() % 5);
     if (Allowed.contains(Value))
       return Value;

@@ -5,6 +5,7 @@
 #define CUBLAS_LINT_FLOW_DOMAINS_STATE_H
 
 #include "Flow/Domains/Conditions.h"
+#include "Flow/Domains/PathNotes.h"
 #include "Flow/Domains/PersistentMap.h"
 #include "Flow/Domains/Streams.h"
 #include "Flow/Link/Facts.h"
@@ -109,8 +110,6 @@ struct Spread {
   bool operator==(const Spread &) const = default;
 };
 
-inline constexpr size_t MaxSpreads = 16;
-
 struct Object {
   std::optional<Polynomial> Bytes;
   Value Fill; ///< What is in the bytes that no cell covers.
@@ -120,8 +119,6 @@ struct Object {
   bool HasEscaped = false; ///< Unknown code may hold a pointer to it.
   bool IsMany = false; ///< It stands for those made by every turn of a loop.
   Site Freed = 0;
-  /// The call that uploaded this host memory, or that set a handle's workspace.
-  Site Remembered = 0;
 
   bool operator==(const Object &) const = default;
 };
@@ -162,7 +159,7 @@ struct State {
   /// Number the unknown calls that could change globals: those that other files
   /// can name, and the rest. 0 while they have their initial values.
   uint32_t PublicEpoch = 0, PrivateEpoch = 0;
-  RegionId LastDestroyed = 0;
+  PathNotes Notes;
   Value Result;
   const Unit *Thrower = nullptr;
   int32_t Exception = None;

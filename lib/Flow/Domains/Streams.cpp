@@ -4,8 +4,6 @@
 
 namespace cublas_lint::flow {
 
-constexpr size_t MaxPending = 32;
-
 bool ByteRange::certainlyOverlaps(const ByteRange &Other) const {
   if (Region != Other.Region || Start.Terms != Other.Start.Terms)
     return false;
@@ -42,7 +40,7 @@ void Streams::write(std::optional<Queue> Stream, PendingWrite Next) {
     return Each.Written.certainlyOverlaps(Next.Written) &&
            follows(Each, *Stream);
   });
-  if (Pending.size() == MaxPending)
+  if (Pending.size() == Limit.PendingWrites)
     Pending.erase(Pending.begin());
   Next.Followers = {*Stream};
   Pending.push_back(std::move(Next));

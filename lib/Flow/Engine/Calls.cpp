@@ -8,17 +8,13 @@
 
 namespace cublas_lint::flow {
 
-constexpr uint8_t MaxOverruns = 2;
-// Accessors are followed even when the steps have run out.
-constexpr size_t SmallFunction = 16;
-
 Value Interpreter::status() {
   return Value::integer(Mode == Entry::Failing ? Math.fresh(SymbolKind::Blurred)
                                                : Polynomial());
 }
 
-void Interpreter::findLeaks(State &S,
-                            llvm::function_ref<bool(RegionId)> IsCandidate) {
+void Interpreter::announceUnreachable(
+    State &S, llvm::function_ref<bool(RegionId)> IsCandidate) {
   llvm::SmallDenseSet<RegionId> Lost;
   for (const RegionId Each : S.Handles)
     if (Heap.region(Each).Kind == RegionKind::Library && IsCandidate(Each))
@@ -42,7 +38,7 @@ void Interpreter::findLeaks(State &S,
   for (const RegionId Each : llvm::to_vector(S.Handles))
     if (Lost.contains(Each)) {
       suspect(S, [&](const Moment &At, Suspicions &Found) {
-        Checks.leak(At, Each, Found);
+        Checks.objectUnreachable(At, Each, Found);
       });
       S.Handles.erase(Each);
     }
@@ -79,7 +75,8 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
       if (Slot != 0)
         S.Objects.erase(Slot);
     if (!Callee.isMain() && !S.Handles.empty())
-      findLeaks(S, [&](RegionId Handle) { return Handle >= FirstRegion; });
+      announceUnreachable(
+          S, [&](RegionId Handle) { return Handle >= FirstRegion; });
   }
   judge(In.Returned.size() + In.Thrown.size());
   Stack.pop_back();
@@ -119,13 +116,14 @@ static bool isHelper(const LinkedFunction &Callee) {
 }
 
 bool Interpreter::mayFollow(const LinkedFunction &Callee) const {
-  if (Stack.size() >= budget::CallDepth ||
-      Running.lookup(&Callee) >= budget::Recursion)
+  if (Stack.size() >= Limit.CallDepth ||
+      Running.lookup(&Callee) >= Limit.Recursion)
     return false;
+  // Accessors are followed even when the steps have run out.
   if (ranOutOfSteps())
-    return !Callee.CallsCublas && Callee.Code->size() <= SmallFunction;
+    return !Callee.CallsCublas && Callee.Code->size() <= Limit.AccessorSize;
   return Callee.Computes ||
-         Covered.Overruns[&Callee - Code.Functions.data()] < MaxOverruns;
+         Covered.Overruns[&Callee - Code.Functions.data()] < Limit.Overruns;
 }
 
 Interpreter::Invocation Interpreter::prepare(Frame &In, State &S,
@@ -149,9 +147,10 @@ bool Interpreter::follow(Frame &In, const Instruction &Next,
                          const LinkedFunction &Callee, Batch &States) {
   const bool HasOwnBudget =
       !Callee.Computes && !IsInHelper &&
-      Callee.Code->size() + Callee.Callees.size() > SmallFunction / 2;
-  const uint64_t Allowed = (isHelper(Callee) ? 1 : 6) * budget::HelperSteps *
-                           (States.size() + 3) / 4;
+      Callee.Code->size() + Callee.Callees.size() > Limit.AccessorSize / 2;
+  const uint64_t Allowed =
+      (isHelper(Callee) ? Limit.HelperSteps : Limit.SetupSteps) *
+      (States.size() + 3) / 4;
   if (In.Function->body().Calls[Next.Index].Callee.Kind !=
       OperandKind::Function)
     Covered.Dispatched.set(&Callee - Code.Functions.data());
@@ -159,7 +158,7 @@ bool Interpreter::follow(Frame &In, const Instruction &Next,
   const Batch Before = HasOwnBudget ? States : Batch();
   Batch Thrown;
   {
-    const llvm::SaveAndRestore Limit(
+    const llvm::SaveAndRestore Budget(
         AbortLimit,
         HasOwnBudget ? std::min(AbortLimit, Steps + Allowed) : AbortLimit);
     const llvm::SaveAndRestore Helper(
@@ -233,19 +232,19 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
   for (const Value &Hidden :
        llvm::drop_begin(Made.Arguments, Routine.Parameters.size()))
     Heap.clobber(S, Hidden, {.Keeps = false});
-  const Moment At = moment(S);
+  Moment At = moment(S);
+  At.IsRepeat = Mode != Entry::Primary &&
+                ReachedBefore[Stack.back()->Current] && Stack.size() == 1;
   CublasCall Call(
       At, Routine, Made.Written,
       llvm::ArrayRef(Made.Arguments).take_front(Routine.Parameters.size()));
-  const bool IsRepeat = Mode != Entry::Primary &&
-                        ReachedBefore[Stack.back()->Current] &&
-                        Stack.size() == 1;
   for (int64_t Group = 0, Groups = Call.groups(); Group != Groups; ++Group) {
     Call.resolve(Group);
-    if (!IsRepeat)
-      suspect(S, [&](const Moment &, Suspicions &Found) {
-        Checks.cublasCall(Call, Found);
-      });
+    suspect(S, [&](const Moment &, Suspicions &Found) {
+      Checks.cublasCall(Call, Found);
+      if (At.IsRepeat)
+        Found.clear();
+    });
     applyWrites(Call);
   }
   const auto IsData = [](const auto &Each) {
@@ -265,7 +264,8 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
           : Value();
   const Value Result = applyEffects(Call, Made.Next.Ty);
   if (Creates && !S.Handles.empty())
-    findLeaks(S, [&, Newest = *std::prev(S.Handles.end())](RegionId Older) {
+    announceUnreachable(S, [&, Newest = *std::prev(S.Handles.end())](
+                               RegionId Older) {
       return Older != Newest &&
              ((Replaced.isPointer() && Older == Replaced.Region) ||
               (!Loops.empty() && Heap.region(Older).Allocation == At.site()));
@@ -342,6 +342,10 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
       Heap.SharedAllocation = 0;
       for (State &S : Group) {
         const Invocation Made = prepare(In, S, Next, Callee);
+        if (!Callee || !Callee->Routine)
+          suspect(S, [&](const Moment &At, Suspicions &Found) {
+            Checks.externalCall(At, {Callee, Written, Made.Arguments}, Found);
+          });
         if (Written.IsLaunch)
           launch(In, S, Made);
         else

@@ -7,9 +7,6 @@
 
 namespace cublas_lint::flow {
 
-constexpr int64_t MaxGroups = 8;
-constexpr int64_t MaxEntries = 16;
-
 /// What a formula gives when nothing is known: unlike a symbol, it spreads.
 constexpr Value Nothing;
 
@@ -335,7 +332,7 @@ std::optional<Queue> CublasCall::stream() {
 
 int64_t CublasCall::groups() {
   return std::clamp<int64_t>(constant(Routine.GroupCount).value_or(1), 1,
-                             MaxGroups);
+                             Limit.Groups);
 }
 
 void CublasCall::addEntries(const Access &Table, Access Entry,
@@ -345,8 +342,8 @@ void CublasCall::addEntries(const Access &Table, Access Entry,
     return;
   llvm::SmallVector<Polynomial> Indices;
   for (int64_t Index = 0;
-       Index <
-       std::min(Count->isConstant() ? Count->Constant - 1 : 1, MaxEntries);
+       Index < std::min<int64_t>(Count->isConstant() ? Count->Constant - 1 : 1,
+                                 Limit.TableEntries);
        ++Index)
     Indices.push_back({Index});
   if (!Count->isConstant() || Count->Constant > 0)

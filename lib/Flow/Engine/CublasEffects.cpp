@@ -37,9 +37,6 @@ static void write(CublasCall &Call, const Access &Output) {
                 Heap.opaque(SymbolKind::Unknown, Input.Actual == Space::Host
                                                      ? Input.Pointer.Element
                                                      : api::Untyped));
-    if (Input.Actual == Space::Host && Output.Actual == Space::Device &&
-        !Heap.isDead(Now, Input.Pointer.Region))
-      Heap.edit(Now, Input.Pointer.Region).Remembered = Call.At.site();
   } else {
     Heap.fill(Now, Output.Pointer, Call.bytes(Output),
               Heap.opaque(SymbolKind::Unknown, Output.Type));
@@ -108,12 +105,10 @@ public:
     case api::EffectKind::Destroy:
       return destroy(Handle);
     case api::EffectKind::Set:
-      return set(Handle, Id, Call.evaluate(*Next.Value),
-                 Next.Value->Kind == api::Op::Constant);
+      return set(Handle, Id, Call.evaluate(*Next.Value));
     case api::EffectKind::SetFrom:
       return set(Handle, Id,
-                 Call.attributeAccess().value_or(AttributeAccess()).Given,
-                 false);
+                 Call.attributeAccess().value_or(AttributeAccess()).Given);
     case api::EffectKind::Get:
     case api::EffectKind::GetInto:
       return get(Handle, Id, Pointer);
@@ -170,10 +165,8 @@ private:
     const RegionId Which = Call.objectOf(Handle);
     const api::ObjectKind Kind = Call.Routine.Parameters.front().Object;
     if (Kind == api::ObjectKind::Handle || Kind == api::ObjectKind::LtHandle ||
-        Kind == api::ObjectKind::XtHandle) {
+        Kind == api::ObjectKind::XtHandle)
       Now.Work.synchronize(std::nullopt);
-      Now.LastDestroyed = Which;
-    }
     Now.Handles.erase(Which);
     Heap.release(Now, Handle, Where);
   }
@@ -186,7 +179,7 @@ private:
               : nullptr;
   }
 
-  void set(Value Handle, std::optional<int64_t> Id, Value To, bool IsReset) {
+  void set(Value Handle, std::optional<int64_t> Id, Value To) {
     const RegionId Which = Call.objectOf(Handle);
     const RegionKind Kind = Heap.region(Which).Kind;
     const bool IsHandle = Call.Routine.Family == api::Interface::V2;
@@ -207,15 +200,6 @@ private:
       Now.Handles.insert(Which);
     if (To.From == Origin::Plain || To.From == Origin::Decremented)
       To.Cause = Where;
-    if (IsHandle && Id == api::HandleWorkspace) {
-      const Value Old = Call.attribute(Handle, *Id);
-      if (!IsReset)
-        Heap.edit(Now, Which).Remembered = Where;
-      else if (Old.From == Origin::Discarded)
-        To = Old;
-      else if (Old.isPointer())
-        To.From = Origin::Discarded;
-    }
     Value Cell = Value::pointer(Which);
     Cell.Number = {*Id * AttributeBytes};
     Heap.store(Now, Cell, To.isUndefined() ? Heap.opaque() : To,

@@ -39,8 +39,8 @@ void Interpreter::judge(size_t Paths) {
 
 size_t Interpreter::stateLimit() const {
   if (Steps < RootLimit / 16)
-    return budget::States;
-  return Steps < RootLimit / 4 ? budget::States / 3 : 2;
+    return Limit.Paths;
+  return std::max(Limit.Paths / (Steps < RootLimit / 4 ? 3 : 6), 1U);
 }
 
 void Interpreter::send(Frame &In, int32_t Target, State S) {
@@ -207,10 +207,11 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
 
 Suspicions Interpreter::run(FunctionId Root) {
   const LinkedFunction &Start = Code.Functions[Root];
-  const uint64_t Share = Start.Computes ? 1 : Start.isMain() ? 2 : 25;
-  RootLimit = (budget::RootSteps / Share) +
-              (budget::StepsPerInstruction * Start.Code->size());
-  AbortLimit = 3 * RootLimit;
+  RootLimit = (Start.Computes   ? Limit.EntrySteps
+               : Start.isMain() ? Limit.MainSteps
+                                : Limit.IdleEntrySteps) +
+              (Limit.StepsPerInstruction * Start.Code->size());
+  AbortLimit = Limit.GiveUpFactor * RootLimit;
   if (Mode != Entry::Primary)
     ReachedBefore = Covered.Reached;
   const bool StartsProgram = Start.isMain() && Mode != Entry::Speculative;
@@ -241,8 +242,7 @@ Suspicions Interpreter::run(FunctionId Root) {
   invoke(Start, std::move(States), [&](State &) { return Arguments; }, Thrown);
   std::set<std::pair<uint32_t, std::string>> Causes;
   llvm::erase_if(Findings, [&](const Suspicion &Each) {
-    return (Each.OnlyIfCublasUses &&
-            !Heap.region(Each.OnlyIfCublasUses).IsUsedByCublas) ||
+    return !Checks.stands(Heap, Each) ||
            (Each.Cause &&
             !Causes.emplace(Each.Cause, Each.Finding.Check).second);
   });

@@ -15,21 +15,6 @@
 
 namespace cublas_lint::flow {
 
-/// A step is one instruction on one state.
-namespace budget {
-/// States kept apart; fewer as a root uses up its steps.
-inline constexpr size_t States = 12;
-inline constexpr size_t CallDepth = 600;
-inline constexpr unsigned Recursion = 6;
-/// After these steps, plus some for each instruction of the root, no more calls
-/// are followed. At three times as many, the root is given up.
-/// A root whose own calls reach no computation gets a 25th, or half if a main.
-inline constexpr uint64_t RootSteps = 1'000'000;
-inline constexpr uint64_t StepsPerInstruction = 16;
-/// For one call of a function that cannot reach cuBLAS.
-inline constexpr uint64_t HelperSteps = 25'000;
-} // namespace budget
-
 /// What the explorations of all roots have in common.
 struct Coverage {
   explicit Coverage(const Program &Code)
@@ -69,11 +54,11 @@ private:
     unsigned Turn = 0;
 
     Symbol Counter = 0; ///< Once it is widened.
-    bool IsDecided = true, SelectsDevice = false;
+    bool IsDecided = true;
     /// How far the two sides of its test were apart, if that is constant.
     std::optional<int64_t> Gap;
     std::optional<Polynomial> Trips;
-    unsigned ChurningTurns = 0;
+
     size_t TestExits = 0; ///< States that left by its test, on the last turn.
   };
   struct Frame : Activation {
@@ -106,7 +91,13 @@ private:
   Batch startProgram(const LinkedFunction &Main);
   void initializeGlobal(int32_t Global);
   Moment moment(State &S) {
-    return {Heap, S, Stack, Counters, Mode != Entry::Primary};
+    return {Heap,
+            S,
+            Stack,
+            Counters,
+            Mode != Entry::Primary,
+            false,
+            static_cast<int64_t>(Steps)};
   }
   /// Gathers what Check finds on S, for judge.
   void suspect(State &S,
@@ -154,7 +145,8 @@ private:
   Value callUnknown(State &S, const Invocation &Made);
   Value callCublas(State &S, const Invocation &Made);
   void launch(Frame &In, State &S, const Invocation &Made);
-  void findLeaks(State &S, llvm::function_ref<bool(RegionId)> IsCandidate);
+  void announceUnreachable(State &S,
+                           llvm::function_ref<bool(RegionId)> IsCandidate);
   void applyDeclarations(Frame &In, State &S, const Instruction &Next,
                          const LinkedFunction *Callee);
   Value status();

@@ -117,9 +117,6 @@ void Interpreter::copy(State &S, const Invocation &Made) {
                                                              : api::Untyped));
   const Space Source = Heap.space(S, From);
   const Space Target = Heap.space(S, To);
-  if (Source == Space::Host && Target == Space::Device &&
-      !Heap.isDead(S, From.Region))
-    Heap.edit(S, From.Region).Remembered = moment(S).site();
   if (!Does.UsesGpu) {
     if (!IsOnHost && (Source != Space::Host || Target != Space::Host))
       S.Work.synchronize(std::nullopt);
@@ -274,16 +271,13 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
     S.Work.synchronize(std::nullopt);
     return Heap.unknown(Result, SymbolKind::Unknown, 0);
   case SelectsDevice:
-    for (Loop *Each : Loops)
-      Each->SelectsDevice = true;
+  case StartsCapture:
     return callUnknown(S, Made);
   case ReturnsInput:
     if (!SharedAnswer)
       SharedAnswer = Heap.unknown(Result, SymbolKind::Input, 0);
     return callUnknown(S, Made);
-  case StartsCapture:
-    Heap.HasCapturedWork = true;
-    return callUnknown(S, Made);
+
   case ScansInput:
     for (const auto [Passed, Each] :
          llvm::zip(Made.Written.Arguments, Made.Arguments))

@@ -7,15 +7,6 @@
 
 namespace cublas_lint::flow {
 
-constexpr int64_t MaxPlainTurns = 16;
-constexpr int64_t MaxTurnsWithCalls = 40;
-constexpr unsigned MaxUncountedTurns = 8;
-constexpr uint64_t MaxPlainSteps = 1500;
-constexpr uint64_t MaxStepsWithCalls = 30'000;
-constexpr unsigned MaxWidenings = 8;
-constexpr size_t MaxExactNesting = 3;
-constexpr unsigned TurnsThatAreChurn = 3;
-
 Interpreter::Checkpoint Interpreter::checkpoint(const Frame &In) const {
   Checkpoint Now{.Returned = In.Returned.size(),
                  .Thrown = In.Thrown.size(),
@@ -84,23 +75,18 @@ void Interpreter::noteTest(Frame &In, State &S, Polynomial Test,
 }
 
 Batch Interpreter::runTurn(Frame &In, Loop &Running, Batch States) {
-  const RegionId FirstRegion = Heap.nextRegion();
+  const LoopTurn Turn{Running.Turn, Running.Counter != 0, Heap.nextRegion(),
+                      static_cast<int64_t>(Steps)};
   runBlock(In, Running.Head, std::move(States));
   runUpTo(In, Running.End);
   ++Running.Turn;
   Batch Repeating = std::exchange(Running.Repeating, {});
-  const bool Churns =
-      !Repeating.empty() && !Running.SelectsDevice &&
-      llvm::all_of(Repeating, [&](const State &S) {
-        return S.LastDestroyed >= FirstRegion &&
-               Heap.region(S.LastDestroyed).Kind == RegionKind::Library;
-      });
-  Running.ChurningTurns = Churns ? Running.ChurningTurns + 1 : 0;
-  if (Running.ChurningTurns >= TurnsThatAreChurn) {
-    In.Current = In.Function->First + Running.Head;
-    Checks.churn(moment(Repeating.front()), Repeating.front().LastDestroyed,
-                 Findings);
-  }
+  In.Current = In.Function->First + Running.Head;
+  for (State &S : Repeating)
+    suspect(S, [&](const Moment &At, Suspicions &Found) {
+      Checks.loopTurn(At, Turn, Found);
+    });
+  judge(Repeating.size());
   return Repeating;
 }
 
@@ -125,9 +111,10 @@ bool Interpreter::keepsUnrolling(const Frame &In, const Loop &Running,
                  Code.Functions[Callee].Modelled ||
                  (Code.Functions[Callee].hasBody() && !IsInHelper)));
       });
-  const uint64_t MaxSteps = HasCalls ? MaxStepsWithCalls : MaxPlainSteps;
+  const uint64_t MaxSteps =
+      HasCalls ? Limit.LoopStepsWithCalls : Limit.PlainLoopSteps;
   if (!Running.Gap)
-    return Running.Turn < MaxUncountedTurns && Spent < MaxSteps;
+    return Running.Turn < Limit.UncountedTurns && Spent < MaxSteps;
   const int64_t Stride =
       PreviousGap ? fold(Opcode::Sub, *PreviousGap, *Running.Gap).value_or(0)
                   : 0;
@@ -137,7 +124,7 @@ bool Interpreter::keepsUnrolling(const Frame &In, const Loop &Running,
       fold(Opcode::Div, *Running.Gap, Stride == 0 ? LargestStride : Stride)
           .value_or(INT32_MAX));
   return Left + Running.Turn <=
-             (HasCalls ? MaxTurnsWithCalls : MaxPlainTurns) + 1 &&
+             (HasCalls ? Limit.TurnsWithCalls : Limit.PlainTurns) + 1 &&
          Spent / Running.Turn * (Left + Running.Turn - 1) < MaxSteps;
 }
 
@@ -178,7 +165,7 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
     bool HasChanged = false;
     for (const State &Next : runTurn(In, Running, {Head}))
       HasChanged |= Covering.cover(Head, Next);
-    if (!HasChanged || Attempt == MaxWidenings ||
+    if (!HasChanged || Attempt == Limit.Widenings ||
         (Attempt > 1 && ranOutOfSteps()))
       break;
     // The first attempt was a real turn, so what it found stands.
@@ -188,7 +175,7 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
     forEachSince(In, Start, [](Batch &States, size_t Length, int32_t) {
       States.resize(Length);
     });
-    Head.IsDoubtful |= Attempt + 1 == MaxWidenings;
+    Head.IsDoubtful |= Attempt + 1 == Limit.Widenings;
   }
   if (IsAborted)
     Findings.resize(Start.Findings);
@@ -249,7 +236,7 @@ void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
   In.Loops.push_back(&Running);
   Loops.push_back(&Running);
   const auto IsTooCostly = [&] {
-    return ranOutOfSteps() || In.Loops.size() > MaxExactNesting;
+    return ranOutOfSteps() || In.Loops.size() > Limit.LoopNesting;
   };
   std::optional<int64_t> PreviousGap;
   while (!States.empty() && !IsAborted && !IsTooCostly() &&
@@ -264,17 +251,15 @@ void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
 
   // Each state is widened by itself, which a costly loop cannot afford.
   if (Running.Turn != 0 &&
-      (Steps - StepsBefore) / Running.Turn > MaxStepsWithCalls / 4)
+      (Steps - StepsBefore) / Running.Turn > Limit.LoopStepsWithCalls / 4)
     reduce(Heap, States, 2);
   const llvm::SaveAndRestore Partial(
       IsPartialBatch,
       IsPartialBatch || llvm::count_if(States, [](const State &S) {
                           return !S.HasSkippedLoop;
                         }) > 1);
-  for (const unsigned Churning = Running.ChurningTurns; State &S : States) {
-    Running.ChurningTurns = Churning;
+  for (State &S : States)
     widen(In, Running, std::move(S));
-  }
   Loops.pop_back();
   In.Loops.pop_back();
 }

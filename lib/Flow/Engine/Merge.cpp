@@ -33,6 +33,9 @@ public:
     for (const Value &Each : Lost)
       Heap.escape(Mine, Each);
     Mine.Work.intersect(Theirs.Work);
+    const PathNotes Before = Mine.Notes;
+    Mine.Notes.join(Theirs.Notes);
+    HasChanged |= Mine.Notes.differsFrom(Before);
     if (!Loop) {
       Mine.Path.join(Theirs.Path);
       // The two sides of a doubtful branch are, together, certain again.
@@ -43,7 +46,7 @@ public:
             return Math.isBlurred({0, Each.Terms});
           });
       Mine.HasSkippedLoop &= Theirs.HasSkippedLoop;
-      Mine.LastDestroyed = std::min(Mine.LastDestroyed, Theirs.LastDestroyed);
+
       if (Mine.Thrower != Theirs.Thrower || Mine.Exception != Theirs.Exception)
         Mine.Thrower = nullptr;
     }
@@ -196,7 +199,7 @@ private:
       else if (Loop)
         *Same = Each;
     }
-    if (Result.Spreads.size() <= MaxSpreads)
+    if (Result.Spreads.size() <= Limit.IndexedStores)
       return;
     Memory::forEachValue(Result,
                          [&](const Value &Held) { Lost.push_back(Held); });
@@ -232,7 +235,7 @@ private:
     Result.HasEscaped |= B.HasEscaped || (A.Freed == 0) != (B.Freed == 0);
     Result.IsMany |= B.IsMany;
     Result.Freed = B.Freed ? A.Freed : 0;
-    Result.Remembered = std::max(A.Remembered, B.Remembered);
+
     HasChanged |= Result.Where != A.Where || Result.Freed != A.Freed ||
                   Result.Bytes.has_value() != A.Bytes.has_value();
     Mine.Objects[Id] = std::move(Result);
@@ -265,11 +268,12 @@ static bool isVague(Memory &Heap, const State &In, const Value &V) {
          (V.isInteger() && Heap.Math.isBlurred(V.Number));
 }
 
-/// How much merging would lose, counted no further than Limit.
+/// How much merging would lose, counted no further than Most.
 static unsigned distance(Memory &Heap, const State &A, const State &B,
-                         unsigned Limit) {
+                         unsigned Most) {
   constexpr unsigned OfPointers = 16;
-  unsigned Sum = A.Work != B.Work;
+  unsigned Sum =
+      (A.Work != B.Work) + (A.Notes.differsFrom(B.Notes) ? OfPointers : 0);
   const auto Count = [&](const Value &X, const Value &Y) {
     if (X == Y || (X.isPointer() == Y.isPointer() && isVague(Heap, A, X) &&
                    isVague(Heap, B, Y) && Heap.space(A, X) == Heap.space(B, Y)))
@@ -282,16 +286,16 @@ static unsigned distance(Memory &Heap, const State &A, const State &B,
   Sum += A.Thrower != B.Thrower || A.Exception != B.Exception ? OfPointers : 0;
   Count(A.Result, B.Result);
   for (size_t Index = std::min(A.Registers.size(), B.Registers.size());
-       Index-- != 0 && Sum < Limit;)
+       Index-- != 0 && Sum < Most;)
     Count(A.Registers[Index], B.Registers[Index]);
   A.Objects.differences(B.Objects, [&](RegionId Id, const Object *Mine,
                                        const Object *Theirs) {
     ++Heap.Effort;
     const RegionKind Kind = Heap.region(Id).Kind;
     // What one path alone allocated counts through the pointers to it.
-    if (Sum >= Limit || ((!Mine || !Theirs) && Kind != RegionKind::Global &&
-                         Kind != RegionKind::Foreign))
-      return Sum < Limit;
+    if (Sum >= Most || ((!Mine || !Theirs) && Kind != RegionKind::Global &&
+                        Kind != RegionKind::Foreign))
+      return Sum < Most;
     const Object &X = Heap.object(A, Id);
     const Object &Y = Heap.object(B, Id);
     const unsigned Before = Sum;
@@ -311,7 +315,7 @@ static unsigned distance(Memory &Heap, const State &A, const State &B,
         Compare(Left.Content, Right.Content);
     } else {
       for (const Cell &Each : llvm::concat<const Cell>(X.Cells, Y.Cells))
-        if (!IsData(Each.Content) && Sum < Limit)
+        if (!IsData(Each.Content) && Sum < Most)
           Compare(
               Heap.revealed(Heap.peek(X, Each.Offset, Each.Bytes), Each.Bytes),
               Heap.revealed(Heap.peek(Y, Each.Offset, Each.Bytes), Each.Bytes));
@@ -320,16 +324,16 @@ static unsigned distance(Memory &Heap, const State &A, const State &B,
     if ((X.Freed == 0) != (Y.Freed == 0) || X.Where != Y.Where ||
         (Sum != Before && Kind == RegionKind::Library))
       Sum += OfPointers;
-    return Sum < Limit;
+    return Sum < Most;
   });
   return Sum;
 }
 
-static void mergeClosest(Memory &Heap, Batch &States, size_t Limit) {
+static void mergeClosest(Memory &Heap, Batch &States, size_t Most) {
   constexpr unsigned Far = 128;
   if (States.size() < 2)
     return;
-  const size_t Room = Limit + 1;
+  const size_t Room = Most + 1;
   Batch Kept;
   std::vector<unsigned> Distances(Room * Room);
   const auto Between = [&](size_t A, size_t B) -> unsigned & {
@@ -339,7 +343,7 @@ static void mergeClosest(Memory &Heap, Batch &States, size_t Limit) {
     for (size_t Other = 0; Other != Kept.size(); ++Other)
       if (Other != Changed)
         Between(Changed, Other) = distance(Heap, Kept[Changed], Kept[Other],
-                                           States.size() > Limit ? Far : 1);
+                                           States.size() > Most ? Far : 1);
   };
   for (State &Next : States) {
     Kept.push_back(std::move(Next));
@@ -351,7 +355,7 @@ static void mergeClosest(Memory &Heap, Batch &States, size_t Limit) {
         if (Between(A, B) < std::get<0>(Closest))
           Closest = {Between(A, B), A, B};
     const auto [Loss, A, B] = Closest;
-    if (Loss != 0 && Kept.size() <= Limit)
+    if (Loss != 0 && Kept.size() <= Most)
       continue;
     Merger(Heap, Kept[A], Kept[B], nullptr).run();
     if (B != Last)
@@ -365,8 +369,8 @@ static void mergeClosest(Memory &Heap, Batch &States, size_t Limit) {
   States = std::move(Kept);
 }
 
-void reduce(Memory &Heap, Batch &States, size_t Limit) {
-  constexpr size_t MaxUnlikely = 2;
+void reduce(Memory &Heap, Batch &States, size_t Most) {
+
   if (States.size() < 2)
     return;
   // The unlikely states must not blur the others, so they give way first.
@@ -374,14 +378,14 @@ void reduce(Memory &Heap, Batch &States, size_t Limit) {
   Batch Unlikely;
   for (State &Each : States)
     (Each.HasSkippedLoop ? Unlikely : Likely).push_back(std::move(Each));
-  mergeClosest(Heap, Likely, Limit);
-  mergeClosest(Heap, Unlikely, MaxUnlikely);
+  mergeClosest(Heap, Likely, Most);
+  mergeClosest(Heap, Unlikely, Limit.UnlikelyPaths);
   States = std::move(Likely);
   for (State &Each : Unlikely)
-    if (States.size() < Limit)
+    if (States.size() < Most)
       States.push_back(std::move(Each));
   if (!Unlikely.empty())
-    mergeClosest(Heap, States, Limit);
+    mergeClosest(Heap, States, Most);
 }
 
 } // namespace cublas_lint::flow

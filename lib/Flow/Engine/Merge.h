@@ -10,8 +10,8 @@
 namespace cublas_lint::flow {
 
 /// Merges the states that differ only in their conditions, and then the closest
-/// ones until at most Limit are left.
-void reduce(Memory &Heap, Batch &States, size_t Limit);
+/// ones until at most Most are left.
+void reduce(Memory &Heap, Batch &States, size_t Most);
 
 /// Finds a state that covers every turn of a loop. A value that grows by the
 /// same amount on each turn becomes a polynomial in Turn; any other that

@@ -1,4 +1,5 @@
-// What the interpreter shows to the checks, and what they answer.
+// The events that the interpreter announces while it runs, and the suspicions
+// that checks answer with.
 
 #ifndef CUBLAS_LINT_FLOW_ENGINE_OBSERVER_H
 #define CUBLAS_LINT_FLOW_ENGINE_OBSERVER_H
@@ -9,6 +10,7 @@ namespace cublas_lint::flow {
 
 class CublasCall;
 
+/// A function that is running.
 struct Activation {
   const LinkedFunction *Function = nullptr;
   size_t Base = 0; ///< Its first register.
@@ -23,6 +25,9 @@ struct Moment {
   llvm::ArrayRef<Symbol> Counters; ///< Of the loops that are running.
   /// No known caller gets here, so facts about callers may not apply.
   bool IsSpeculative = false;
+  /// The call was seen before, with more context. Statistics leave it out.
+  bool IsRepeat = false;
+  int64_t Clock = 0; ///< Grows with every instruction.
 
   /// The innermost running instruction outside system headers.
   Site site() const {
@@ -36,12 +41,11 @@ struct Moment {
 /// A fault on one path. Whether it is reported depends on the other paths.
 struct Suspicion {
   report::Finding Finding;
-  /// A site or a region. Of one check's findings from one root that have the
-  /// same cause, the first is reported.
+  /// A site or a region. Of one check's findings from one entry point that have
+  /// the same cause, the first is reported.
   uint32_t Cause = 0;
   /// Something is missing, and a path that lacks it may be impossible.
   bool NeedsEveryPath = false;
-  RegionId OnlyIfCublasUses = 0;
   Site MisplacedAllocation = 0; ///< Of memory that is on the wrong side.
   /// Its place, function and message, were a wrapper's caller to blame.
   std::optional<report::Finding> AtCaller;
@@ -60,16 +64,37 @@ struct MemoryUse {
   bool IsAwaited = false;      ///< The host waits for the copy.
 };
 
+/// A call that is not followed and is not cuBLAS's: a modelled function, a
+/// kernel launch, or unknown code.
+struct ExternalCall {
+  const LinkedFunction *Callee = nullptr; ///< Null if it is not known.
+  const Call &Written;
+  llvm::ArrayRef<Value> Arguments;
+};
+
+/// A path is about to go round a loop again.
+struct LoopTurn {
+  unsigned Number = 0;        ///< Of the turn that ends, from 0.
+  bool StandsForRest = false; ///< It stands for all later turns too.
+  RegionId FirstRegion = 0;   ///< Those from here on were made in this turn.
+  int64_t Started = 0;        ///< By Moment::Clock.
+};
+
+/// Calls and uses are announced before they take effect, once for each path.
 class Observer {
 public:
   virtual ~Observer() = default;
-  virtual void cublasCall(CublasCall &Call, Suspicions &Found) = 0;
-  virtual void memoryUse(const Moment &At, const MemoryUse &Use,
-                         Suspicions &Found) = 0;
+  virtual void cublasCall(CublasCall &, Suspicions &) {}
+  virtual void externalCall(const Moment &, const ExternalCall &,
+                            Suspicions &) {}
+  /// Only for device or shared memory, or through a 1-based index.
+  virtual void memoryUse(const Moment &, const MemoryUse &, Suspicions &) {}
   /// The last pointer to a live handle or descriptor is gone.
-  virtual void leak(const Moment &At, RegionId Handle, Suspicions &Found) = 0;
-  /// Each turn of the loop at At creates and destroys a handle like this one.
-  virtual void churn(const Moment &At, RegionId Handle, Suspicions &Found) = 0;
+  virtual void objectUnreachable(const Moment &, RegionId, Suspicions &) {}
+  /// The moment is at the head of the loop.
+  virtual void loopTurn(const Moment &, const LoopTurn &, Suspicions &) {}
+  /// An entry point has ended. False withdraws the suspicion.
+  virtual bool stands(const Memory &, const Suspicion &) { return true; }
 };
 
 } // namespace cublas_lint::flow

@@ -1,0 +1,54 @@
+#include "Checks/Races.h"
+
+#include "Checks/Wording.h"
+
+namespace cublas_lint::checks {
+
+void explainRace(flow::Suspicion &Made, const flow::Moment &At,
+                 const flow::PendingWrite &Write, flow::Queue Reader) {
+  Made.Cause = Write.Writer;
+  note(Made, At.Heap.Code, Write.Writer, "the write is queued here");
+  for (const auto &[Stream, Role] :
+       {std::pair(Write.Followers.front(), "writer"),
+        std::pair(Reader, "reader")})
+    if (Stream.Id != 0 && Stream.Id < At.Heap.nextRegion())
+      note(Made, At.Heap.Code, At.Heap.region(Stream.Id).Allocation,
+           formatv("the {0}'s stream is created here", Role));
+}
+
+void reportRacingOperand(CublasCall &Call, bool HostWaits, Suspicions &Found) {
+  const std::optional<flow::Queue> Stream = Call.stream();
+  for (Access &Each : Call.Accesses) {
+    if (!Stream || Each.IsReported || !Each.Pointer.isPointer() ||
+        Each.Reads != Truth::Yes || Each.Used != Truth::Yes)
+      continue;
+    // The host reads a scalar in host mode before the call returns.
+    const bool IsReadByHost = Each.Wanted == api::Space::Host;
+    const flow::PendingWrite *Write =
+        Each.Wanted
+            ? Call.At.Now.Work.race(Call.firstRun(Each),
+                                    IsReadByHost ? std::nullopt : Stream)
+            : nullptr;
+    const bool IsDownload = Call.Routine.IsTransfer && Call.Routine.IsBlocking;
+    if (!Write || HostWaits != (IsReadByHost || IsDownload))
+      continue;
+    const std::string Writer = calleeName(Call.At.Heap.Code, Write->Writer);
+    const std::string Message =
+        IsReadByHost
+            ? formatv("{0} reads '{1}' on the host before {2} has written it",
+                      routineName(Call), Each.Shape->Name, Writer)
+                  .str()
+            : formatv("{0} reads '{1}' on {2} stream, but {3} writes it on "
+                      "another, and nothing orders the two",
+                      routineName(Call), Each.Shape->Name,
+                      Stream->Id == 0 ? "the default" : "one", Writer)
+                  .str();
+    explainRace(reportOn(Call, Each,
+
+                         Message, Found),
+                Call.At, *Write, *Stream);
+    return;
+  }
+}
+
+} // namespace cublas_lint::checks
