@@ -67,7 +67,7 @@ public:
       addJobs(Units, Jobs);
     analyze(std::move(Jobs));
     listFiles();
-    select();
+    settleGaps();
     mergeSources(Result.All.Stats.UnknownSources);
     return std::move(Result);
   }
@@ -196,38 +196,7 @@ private:
             Result.Files.try_emplace(Header, Each.Config);
   }
 
-  /// That of the first of its places that is in a linted file.
-  const Configuration *configurationOf(const report::Finding &Found) const {
-    SmallVector<const report::Location *> Places{&Found.Where};
-    if (Found.About)
-      Places.push_back(&Found.About->Where);
-    for (const report::Note &Step : Found.Notes)
-      Places.push_back(&Step.Where);
-    for (const report::Location *Place : Places)
-      if (auto Entry = Result.Files.find(Place->File);
-          Entry != Result.Files.end())
-        return Entry->second;
-    return nullptr;
-  }
-
-  void select() {
-    std::vector<report::Finding> &Findings = Result.All.Findings;
-    erase_if(Findings, [&](const report::Finding &Found) {
-      const Configuration *Config = configurationOf(Found);
-      return !Config || !is_contained(Config->Enabled, Found.Check);
-    });
-    // Several programs can reach one fault in a header, each by its own path.
-    sort(Findings);
-    auto Fault = [](const report::Finding &Found) {
-      return std::tie(Found.Where, Found.Check);
-    };
-    Findings.erase(llvm::unique(Findings,
-                                [&](const auto &A, const auto &B) {
-                                  return Fault(A) == Fault(B) &&
-                                         A.Message == B.Message;
-                                }),
-                   Findings.end());
-
+  void settleGaps() {
     // A function that was lost elsewhere does not fail this run.
     for (report::Gap &Lost : Result.All.Gaps)
       if (!Lost.Function.empty() && !Result.Files.contains(Lost.Where.File))

@@ -13,8 +13,7 @@
 namespace cublas_lint::driver {
 
 struct Linted {
-  /// Those that were asked for, of the checks that are enabled. NOLINT has not
-  /// been applied.
+  /// All that the analyses found, from which report::select() chooses.
   report::Results All;
   /// The files and headers that were searched, and the settings of each.
   std::map<std::string, const Configuration *> Files;

@@ -1,12 +1,16 @@
 #include "Report/Baseline.h"
 
 #include "Report/Json.h"
+#include "Report/Writing.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MD5.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -77,21 +81,56 @@ Expected<std::vector<Entry>> readEntries(StringRef Path) {
   return Entries;
 }
 
+/// Also one that a merge left with conflict markers, since writing it afresh is
+/// how that is resolved.
+bool isBaseline(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  if (!errorToBool(json::parse(Text).takeError()))
+    return !errorToBool(
+        parseVersioned(Text, FormatName, FormatVersion).takeError());
+  return Text.ltrim().starts_with("{") &&
+         Text.contains(formatv(R"("format": "{0}")", FormatName).str());
+}
+
+/// A file that failed can hide a finding anywhere, as in a header that only it
+/// includes.
+void keepUnconfirmed(StringRef Path, ArrayRef<Gap> Gaps,
+                     std::vector<Entry> &Entries) {
+  if (!sys::fs::is_regular_file(Path))
+    return;
+  bool HasFailed = any_of(Gaps, std::mem_fn(&Gap::IsFailure));
+  std::set<std::string> Incomplete;
+  for (const Gap &Lost : Gaps)
+    Incomplete.insert(
+        relativePath(Lost.Where.File, rootFor(Path, Lost.Where.File)));
+  std::map<std::string, int> Confirmed;
+  for (const Entry &Item : Entries)
+    ++Confirmed[Item.key()];
+  for (const Entry &Old :
+       expectedToOptional(readEntries(Path)).value_or(std::vector<Entry>()))
+    if (Confirmed[Old.key()]-- <= 0 &&
+        (HasFailed || Incomplete.contains(Old.File)))
+      Entries.push_back(Old);
+}
+
 } // namespace
 
-Error writeBaseline(StringRef Path, ArrayRef<Finding> Findings, Sources &Code) {
+Error checkBaselineReplaceable(StringRef Path) {
+  return checkReplaceable(Path, "a baseline", isBaseline);
+}
+
+Error writeBaseline(StringRef Path, const Results &All, Sources &Code) {
+  if (Error Failure = checkBaselineReplaceable(Path))
+    return Failure;
   std::vector<Entry> Entries;
-  for (const Finding &Found : Findings)
+  for (const Finding &Found : All.Findings)
     Entries.push_back(entryFor(Found, rootFor(Path, Found.Where.File), Code));
+  keepUnconfirmed(Path, All.Gaps, Entries);
   sort(Entries);
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    json::OStream(OS, /*IndentSize=*/2)
-        .value(json::Object{{"format", FormatName},
-                            {"version", FormatVersion},
-                            {"findings", Entries}});
-    OS << '\n';
-    return Error::success();
-  });
+  json::Value Document = json::Object{{"format", FormatName},
+                                      {"version", FormatVersion},
+                                      {"findings", Entries}};
+  return writeOutput(Path, formatv("{0:2}\n", Document).str());
 }
 
 Expected<unsigned> removeInBaseline(StringRef Path,

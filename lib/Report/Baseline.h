@@ -15,10 +15,14 @@
 
 namespace cublas_lint::report {
 
-/// Writes atomically. Paths in it are relative to the git work tree, or
-/// without one to its own folder.
-llvm::Error writeBaseline(llvm::StringRef Path,
-                          llvm::ArrayRef<Finding> Findings, Sources &Code);
+/// Fails if Path holds something other than a baseline.
+llvm::Error checkBaselineReplaceable(llvm::StringRef Path);
+
+/// Lists the findings of All. What the old baseline held is kept where All has
+/// a gap that may hide it. Paths are relative to the git work tree, or without
+/// one to the baseline's own folder.
+llvm::Error writeBaseline(llvm::StringRef Path, const Results &All,
+                          Sources &Code);
 
 /// Removes the findings that the baseline at Path lists, and returns how many.
 llvm::Expected<unsigned> removeInBaseline(llvm::StringRef Path,

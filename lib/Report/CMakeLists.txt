@@ -7,19 +7,8 @@ add_custom_command(
   DEPENDS embed_docs.py ${Pages}
   VERBATIM)
 
-add_library(
-  LintReport STATIC
-  Baseline.cpp
-  CheckDocs.cpp
-  CheckDocs.inc
-  Diff.cpp
-  Fixes.cpp
-  Json.cpp
-  Print.cpp
-  Sarif.cpp
-  Sources.cpp
-  Suppression.cpp
-  Text.cpp)
+file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+add_library(LintReport STATIC ${Sources} CheckDocs.inc)
 target_include_directories(LintReport PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(LintReport
                            PRIVATE CUBLAS_LINT_VERSION="${PROJECT_VERSION}")

@@ -1,10 +1,9 @@
 #include "Report/Fixes.h"
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/raw_ostream.h"
+#include "Report/Writing.h"
 
-#include <map>
+#include "llvm/ADT/STLExtras.h"
+
 #include <set>
 
 using namespace llvm;
@@ -69,59 +68,27 @@ bool addFixes(const Finding &Found, Sources &Code, Plan &Files) {
   return !Accepted.empty();
 }
 
-Error checkUnchanged(StringRef Path, const Rewrite &File) {
-  if (Sources().text(Path) != File.Old)
-    return createStringError("it changed while it was being linted");
-  return errorCodeToError(sys::fs::access(Path, sys::fs::AccessMode::Write));
-}
-
-Error replaceFile(StringRef Path, StringRef Text) {
-  sys::fs::file_status Status;
-  if (std::error_code Failure = sys::fs::status(Path, Status))
-    return errorCodeToError(Failure);
-  auto Temporary = sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
-  if (!Temporary)
-    return Temporary.takeError();
-  raw_fd_ostream OS(Temporary->FD, /*shouldClose=*/false);
-  OS << Text;
-  OS.flush();
-  std::error_code Failure = OS.error();
-  OS.clear_error();
-  // Only root can give a file away, and only root needs to.
-  std::ignore = sys::fs::changeFileOwnership(Temporary->FD, Status.getUser(),
-                                             Status.getGroup());
-  if (!Failure)
-    Failure = sys::fs::setPermissions(Temporary->FD, Status.permissions());
-  if (Failure)
-    return joinErrors(errorCodeToError(Failure), Temporary->discard());
-  return Temporary->keep(Path);
-}
-
 } // namespace
 
-Expected<unsigned> applyFixes(std::vector<Finding> &Findings, Sources &Code) {
+Expected<Edited> applyFixes(ArrayRef<Finding> Findings, Sources &Code) {
   Plan Files;
-  std::vector<Finding> Remaining;
+  Edited Done;
   for (const Finding &Found : Findings)
-    if (!addFixes(Found, Code, Files))
-      Remaining.push_back(Found);
-  std::erase_if(Files,
-                [](const auto &File) { return File.second.Edits.empty(); });
+    Done.Findings += addFixes(Found, Code, Files);
 
-  auto CannotFix = [](StringRef Path, Error Reason) {
-    return createStringError("cannot fix '" + Path +
-                             "': " + toString(std::move(Reason)));
-  };
-  for (const auto &[Path, File] : Files)
-    if (Error Failure = checkUnchanged(Path, File))
-      return CannotFix(Path, std::move(Failure));
-  for (const auto &[Path, File] : Files)
-    if (Error Failure = replaceFile(Path, File.result()))
-      return CannotFix(Path, std::move(Failure));
-
-  unsigned Fixed = Findings.size() - Remaining.size();
-  Findings = std::move(Remaining);
-  return Fixed;
+  std::map<std::string, std::string> Texts;
+  for (const auto &[Path, File] : Files) {
+    if (File.Edits.empty())
+      continue;
+    if (Sources().text(Path) != File.Old)
+      return createStringError("cannot edit '" + Path +
+                               "': it changed while it was being linted");
+    Done.Originals[Path] = File.Old;
+    Texts[Path] = File.result();
+  }
+  if (Error Failure = replaceFiles(Texts))
+    return Failure;
+  return Done;
 }
 
 } // namespace cublas_lint::report

@@ -5,19 +5,25 @@
 #include "Report/Finding.h"
 #include "Report/Sources.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
-#include <vector>
+#include <map>
+#include <string>
 
 namespace cublas_lint::report {
 
-/// Applies the fixes of each finding, all or none, removes those findings and
-/// returns how many. A fix that overlaps an earlier one is left out. Each file
-/// is replaced atomically and keeps its line ends and permissions; one that
-/// differs from Code is refused. Code keeps the old text, to which the
-/// remaining findings refer.
-llvm::Expected<unsigned> applyFixes(std::vector<Finding> &Findings,
-                                    Sources &Code);
+struct Edited {
+  unsigned Findings = 0; ///< Those whose fixes were applied.
+  /// The text that each changed file had, with which it can be put back.
+  std::map<std::string, std::string> Originals;
+};
+
+/// Applies the fixes of each finding, all or none. A fix that overlaps an
+/// earlier one is left out. Files keep their line ends. If one differs from
+/// Code or cannot be written, none is changed.
+llvm::Expected<Edited> applyFixes(llvm::ArrayRef<Finding> Findings,
+                                  Sources &Code);
 
 } // namespace cublas_lint::report
 

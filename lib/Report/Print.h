@@ -3,6 +3,7 @@
 #define CUBLAS_LINT_REPORT_PRINT_H
 
 #include "Report/Finding.h"
+#include "Report/Selection.h"
 #include "Report/Sources.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -31,15 +32,6 @@ void print(const Results &All, Format Kind, const PrintOptions &Options,
 /// One line for each gap: "a.c:3:1: error: 'f' was not analysed: ...".
 void printGaps(llvm::ArrayRef<Gap> Gaps, const PrintOptions &Options,
                llvm::raw_ostream &OS);
-
-/// What a run did besides finding things.
-struct Tally {
-  unsigned Files = 0;
-  unsigned Suppressed = 0;  ///< By NOLINT.
-  unsigned InBaseline = 0;  ///< By --baseline.
-  unsigned OutsideDiff = 0; ///< By --diff.
-  unsigned Fixed = 0;       ///< By --fix.
-};
 
 /// The count of findings by check, and a closing line.
 void printSummary(const Results &All, const Tally &Run, llvm::raw_ostream &OS);

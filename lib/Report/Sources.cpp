@@ -28,12 +28,17 @@ void Sources::add(StringRef File, StringRef Text) {
 const Sources::Entry &Sources::get(StringRef File) {
   if (auto Known = Files.find(File); Known != Files.end())
     return Known->second;
-  // Volatile, so that it is copied and not mapped: the file may change.
-  auto Read = MemoryBuffer::getFile(File, /*IsText=*/false,
-                                    /*RequiresNullTerminator=*/true,
-                                    /*IsVolatile=*/true);
-  return Files.try_emplace(File, Read ? std::move(*Read) : nullptr)
-      .first->second;
+  std::unique_ptr<MemoryBuffer> Buffer;
+  if (Read) {
+    if (ErrorOr<StringRef> Text = Read(File))
+      Buffer = MemoryBuffer::getMemBufferCopy(*Text);
+  } else if (auto OnDisk = MemoryBuffer::getFile(
+                 File, /*IsText=*/false, /*RequiresNullTerminator=*/true,
+                 /*IsVolatile=*/true)) {
+    // Volatile, so that it is copied and not mapped: the file may change.
+    Buffer = std::move(*OnDisk);
+  }
+  return Files.try_emplace(File, std::move(Buffer)).first->second;
 }
 
 std::optional<StringRef> Sources::text(StringRef File) {

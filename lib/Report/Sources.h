@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,11 @@ namespace cublas_lint::report {
 /// Counts lines and columns as Clang does. For one thread.
 class Sources {
 public:
+  using Reader = std::function<llvm::ErrorOr<llvm::StringRef>(llvm::StringRef)>;
+
+  /// Without Read, files come from the disk.
+  explicit Sources(Reader Read = nullptr) : Read(std::move(Read)) {}
+
   /// Uses Text for File, in place of what is on disk.
   void add(llvm::StringRef File, llvm::StringRef Text);
 
@@ -40,6 +46,7 @@ private:
   };
   const Entry &get(llvm::StringRef File);
 
+  Reader Read;
   llvm::StringMap<Entry> Files;
 };
 

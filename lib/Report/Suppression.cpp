@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -87,9 +87,25 @@ std::vector<Directive> parseDirectives(StringRef File, Sources &Code) {
   return Directives;
 }
 
+/// The edit that suppresses Checks on the line of the token at Where.
+Fix nolintAt(const Location &Where, const std::string &Checks, Sources &Code) {
+  StringRef Line = Code.line(Where).rtrim();
+  // A macro or a string that goes on in the next line would take in a comment.
+  if (Line.ends_with("\\") || Line.contains("R\""))
+    return {Where, 0, " /* NOLINT(" + Checks + ") */ "};
+  Location End{Where.File, Where.Line, unsigned(Line.size() + 1)};
+  if (StringRef List = Line.rsplit("// NOLINT(").second;
+      List.consume_back(")") && !List.contains(')')) {
+    --End.Column;
+    return {End, 0, "," + Checks};
+  }
+  return {End, 0, " // NOLINT(" + Checks + ")"};
+}
+
 } // namespace
 
-unsigned removeSuppressed(std::vector<Finding> &Findings, Sources &Code) {
+std::vector<Finding> takeSuppressed(std::vector<Finding> &Findings,
+                                    Sources &Code) {
   std::map<std::string, std::vector<Directive>> ByFile;
   auto DirectivesFor = [&](const Finding &Found) -> ArrayRef<Directive> {
     auto [Entry, IsNew] = ByFile.try_emplace(Found.Where.File);
@@ -97,11 +113,14 @@ unsigned removeSuppressed(std::vector<Finding> &Findings, Sources &Code) {
       Entry->second = parseDirectives(Found.Where.File, Code);
     return Entry->second;
   };
-  unsigned Removed = std::erase_if(Findings, [&](const Finding &Found) {
-    return any_of(DirectivesFor(Found), [&](const Directive &Comment) {
-      return Comment.spans(Found) && Comment.names(Found);
-    });
-  });
+  auto Covered =
+      std::ranges::stable_partition(Findings, [&](const Finding &Found) {
+        return none_of(DirectivesFor(Found), [&](const Directive &Comment) {
+          return Comment.spans(Found) && Comment.names(Found);
+        });
+      });
+  std::vector<Finding> Removed(Covered.begin(), Covered.end());
+  Findings.erase(Covered.begin(), Covered.end());
   for (Finding &Found : Findings)
     for (const Directive &Comment : DirectivesFor(Found))
       if (Comment.IsUnclosed && Comment.Where < Found.Where &&
@@ -112,11 +131,10 @@ unsigned removeSuppressed(std::vector<Finding> &Findings, Sources &Code) {
 }
 
 std::vector<Finding>
-unusedSuppressions(ArrayRef<std::string> Files, ArrayRef<Finding> Findings,
-                   function_ref<bool(StringRef File, StringRef Glob)> Ran,
-                   Sources &Code) {
+unusedSuppressions(const std::map<std::string, ArrayRef<StringRef>> &Ran,
+                   ArrayRef<Finding> Findings, Sources &Code) {
   std::vector<Finding> Unused;
-  for (const std::string &File : Files)
+  for (const auto &[File, Checks] : Ran)
     for (const Directive &Comment : parseDirectives(File, Code)) {
       if (!Comment.Globs || Comment.IsUnclosed)
         continue;
@@ -125,15 +143,34 @@ unusedSuppressions(ArrayRef<std::string> Files, ArrayRef<Finding> Findings,
           return Comment.spans(Found) && matches(Glob, Found.Check);
         };
         if (Glob.starts_with("cublas-") && none_of(Findings, IsCovered) &&
-            Ran(File, Glob))
-          Unused.push_back(
-              {Comment.Where, UnusedNolintCheck.str(),
-               "this NOLINT for '" + Glob.str() + "' suppresses nothing"});
+            any_of(Checks, [&](StringRef Name) { return matches(Glob, Name); }))
+          Unused.push_back({.Where = Comment.Where,
+                            .Check = UnusedNolintCheck.str(),
+                            .Message = "this NOLINT for '" + Glob.str() +
+                                       "' suppresses nothing",
+                            .Level = Severity::Warning});
       }
     }
-  sort(Unused);
-  Unused.erase(llvm::unique(Unused), Unused.end());
   return Unused;
+}
+
+std::vector<Finding> withNolintFixes(ArrayRef<Finding> Findings,
+                                     Sources &Code) {
+  std::map<std::pair<StringRef, unsigned>, std::vector<Finding>> ByLine;
+  for (const Finding &Found : Findings)
+    if (Found.Check != UnusedNolintCheck)
+      ByLine[{Found.Where.File, Found.Where.Line}].push_back(Found);
+  std::vector<Finding> Fixable;
+  for (std::vector<Finding> &OnLine : make_second_range(ByLine)) {
+    std::set<StringRef> Checks;
+    for (const Finding &Found : OnLine)
+      Checks.insert(Found.Check);
+    Fix Comment = nolintAt(OnLine.front().Where, join(Checks, ","), Code);
+    for (Finding &Found : OnLine)
+      Found.Fixes = {Comment};
+    append_range(Fixable, OnLine);
+  }
+  return Fixable;
 }
 
 } // namespace cublas_lint::report

@@ -6,9 +6,9 @@
 #include "Report/Sources.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,17 +17,21 @@ namespace cublas_lint::report {
 /// The check name of what unusedSuppressions() returns.
 inline constexpr llvm::StringLiteral UnusedNolintCheck = "cublas-unused-nolint";
 
-/// Removes the findings under a NOLINT and returns how many. A NOLINTBEGIN with
-/// no NOLINTEND suppresses nothing, and the finding gets a note that says so.
-unsigned removeSuppressed(std::vector<Finding> &Findings, Sources &Code);
+/// Moves the findings that a NOLINT covers to the result. A NOLINTBEGIN with no
+/// NOLINTEND suppresses nothing, and the finding gets a note that says so.
+std::vector<Finding> takeSuppressed(std::vector<Finding> &Findings,
+                                    Sources &Code);
 
-/// The NOLINTs in Files that name a cublas- check and cover none of Findings.
-/// Call it before removeSuppressed(). Ran says whether a check that matches the
-/// glob, as the comment spells it, was run on the file.
+/// The NOLINTs that name a check that ran, and cover none of Findings. Ran has
+/// the files to search, and the checks that ran on each.
 std::vector<Finding> unusedSuppressions(
-    llvm::ArrayRef<std::string> Files, llvm::ArrayRef<Finding> Findings,
-    llvm::function_ref<bool(llvm::StringRef File, llvm::StringRef Glob)> Ran,
-    Sources &Code);
+    const std::map<std::string, llvm::ArrayRef<llvm::StringRef>> &Ran,
+    llvm::ArrayRef<Finding> Findings, Sources &Code);
+
+/// Findings, with fixes that write a NOLINT on their lines in place of their
+/// own. Those that no NOLINT can suppress are left out.
+std::vector<Finding> withNolintFixes(llvm::ArrayRef<Finding> Findings,
+                                     Sources &Code);
 
 } // namespace cublas_lint::report
 

@@ -145,38 +145,14 @@ void printSummary(const Results &All, const Tally &Run, raw_ostream &OS) {
   for (auto [Count, Fate] : {std::pair(Run.Fixed, " fixed"),
                              {Run.Suppressed, " under NOLINT"},
                              {Run.InBaseline, " in the baseline"},
-                             {Run.OutsideDiff, " outside the diff"}})
+                             {Run.OutsideDiff, " outside the diff"},
+                             {Run.LessSevere, " below --min-severity"}})
     if (Count)
       OS << "; " << Count << Fate;
   if (size_t Failures =
           count_if(All.Gaps, [](const Gap &Lost) { return Lost.IsFailure; }))
     OS << "; " << counted(Failures, "part") << " could not be analysed";
   OS << ".\n";
-}
-
-void printStatistics(const Statistics &Stats, raw_ostream &OS) {
-  unsigned Pointers = Stats.Right + Stats.Wrong + Stats.Undecided;
-  auto Row = [&](const char *Label, unsigned Count, unsigned Whole = 0) {
-    OS << format("%-18s %7u", Label, Count);
-    if (Whole)
-      OS << format(" %6.1f%%", 100.0 * Count / Whole);
-    OS << '\n';
-  };
-  Row("cuBLAS calls", Stats.Calls);
-  Row("pointer arguments", Pointers);
-  Row("  right", Stats.Right, Pointers);
-  Row("  wrong", Stats.Wrong, Pointers);
-  Row("  undecided", Stats.Undecided, Pointers);
-  Row("functions", Stats.Functions);
-  Row("  skipped", Stats.Skipped);
-  Row("  over budget", Stats.OverBudget);
-  if (Stats.UnknownSources.empty())
-    return;
-  OS << "most worth declaring, by the arguments that depend on them:\n";
-  for (const UnknownSource &Source :
-       ArrayRef(Stats.UnknownSources).take_front(10))
-    OS << format("%7u  %-10s", Source.Arguments, Source.Kind.c_str())
-       << printable(Source.Name) << '\n';
 }
 
 } // namespace cublas_lint::report

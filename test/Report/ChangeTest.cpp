@@ -2,6 +2,7 @@
 #include "Report/Baseline.h"
 #include "Report/Diff.h"
 #include "Report/Fixes.h"
+#include "Report/Writing.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "gmock/gmock.h"
@@ -52,7 +53,7 @@ TEST_F(Baseline, SurvivesMovedLinesAndAnotherCheckout) {
   std::string New = write("two/a.c", "axpy(h, x);\r\n\tscal(h,x); // old\r\n"
                                      "scal(h, x);\r\n");
   std::string Path = Folder / "baseline.json";
-  cantFail(writeBaseline(Path, {at(Old, 1)}, Code));
+  cantFail(writeBaseline(Path, {.Findings = {at(Old, 1)}}, Code));
   std::vector Findings{at(New, 1), at(New, 2), at(New, 3)};
   EXPECT_EQ(cantFail(removeInBaseline(Path, Findings, Code)), 1U);
   EXPECT_EQ(Findings, (std::vector{at(New, 1), at(New, 3)}));
@@ -74,8 +75,7 @@ TEST_F(Fixes, KeepLineEndsPermissionsAndLinks) {
   std::string Link = Folder / "link.c";
   fs::create_symlink(File, Link);
   std::vector Findings{at(Link, 2, {{{Link, 2, 3}, 3, "OP_N\n"}}), at(Link, 1)};
-  EXPECT_EQ(cantFail(applyFixes(Findings, Code)), 1U);
-  EXPECT_EQ(Findings, std::vector{at(Link, 1)});
+  EXPECT_EQ(cantFail(applyFixes(Findings, Code)).Findings, 1U);
   EXPECT_EQ(read(File), "/* \xE9 */\r\nf(OP_N\r\n);\r\n");
   EXPECT_EQ(fs::status(File).permissions(), fs::perms::owner_all);
   EXPECT_TRUE(fs::is_symlink(Link));
@@ -87,7 +87,7 @@ TEST_F(Fixes, ShareEqualEditsAndSkipOverlappingOnes) {
   std::vector Findings{
       at(File, 1, {Shared}), at(File, 1, {Shared}),
       at(File, 1, {{{File, 1, 6}, 1, "Y"}, {{File, 1, 3}, 2, "Z"}})};
-  EXPECT_EQ(cantFail(applyFixes(Findings, Code)), 2U);
+  EXPECT_EQ(cantFail(applyFixes(Findings, Code)).Findings, 2U);
   EXPECT_EQ(read(File), "aXdef");
 }
 
@@ -98,6 +98,15 @@ TEST_F(Fixes, RefuseAFileThatChangedMeanwhile) {
   EXPECT_THAT(toString(applyFixes(Findings, Code).takeError()),
               HasSubstr("changed while"));
   EXPECT_EQ(read(File), "new");
+}
+
+TEST_F(Fixes, ChangeNoFileIfOneCannotBeWritten) {
+  std::string File = write("a.c", "old");
+  EXPECT_THAT(
+      toString(replaceFiles({{File, "new"}, {Folder / "missing/b.c", "new"}})),
+      HasSubstr("missing/b.c"));
+  EXPECT_EQ(read(File), "old");
+  EXPECT_EQ(std::distance(fs::directory_iterator(Folder), {}), 1);
 }
 
 /// For a finding on line 20 whose cause is on line 10.

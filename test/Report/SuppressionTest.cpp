@@ -15,7 +15,7 @@ bool suppresses(StringRef Text, unsigned Line) {
   Sources Code;
   Code.add("/a.c", Text);
   std::vector Findings{hostPointerAt(Line)};
-  return removeSuppressed(Findings, Code) == 1 && Findings.empty();
+  return takeSuppressed(Findings, Code).size() == 1 && Findings.empty();
 }
 
 TEST(Suppression, CoversItsOwnLineOrTheNext) {
@@ -53,7 +53,7 @@ TEST(Suppression, UnclosedBlockIsExplained) {
   Sources Code;
   Code.add("/a.c", "// NOLINTBEGIN(cublas-*)\nf();\n// NOLINTEND");
   std::vector Findings{hostPointerAt(2)};
-  EXPECT_EQ(removeSuppressed(Findings, Code), 0U);
+  EXPECT_EQ(takeSuppressed(Findings, Code).size(), 0U);
   ASSERT_EQ(Findings[0].Notes.size(), 1U);
   EXPECT_EQ(Findings[0].Notes[0].Where, (Location{"/a.c", 1, 4}));
 }
@@ -63,8 +63,8 @@ TEST(Suppression, UnusedOnlyForOurChecksThatRan) {
   Code.add("/a.c", "f(); // NOLINT(cublas-host-pointer,cublas-misaligned)\n"
                    "f(); // NOLINT\n"
                    "f(); // NOLINT(misc-x,cublas-handle-churn)\n");
-  auto Ran = [](StringRef, StringRef Glob) { return !Glob.ends_with("churn"); };
-  auto Unused = unusedSuppressions({"/a.c"}, {hostPointerAt(1)}, Ran, Code);
+  const StringRef Ran[] = {"cublas-host-pointer", "cublas-misaligned"};
+  auto Unused = unusedSuppressions({{"/a.c", Ran}}, {hostPointerAt(1)}, Code);
   ASSERT_EQ(Unused.size(), 1U);
   EXPECT_EQ(Unused[0].Message,
             "this NOLINT for 'cublas-misaligned' suppresses nothing");

@@ -5,7 +5,6 @@
 #include "Driver/Project/IncludeGuess.h"
 #include "Driver/Project/Paths.h"
 #include "Driver/Project/Toolkit.h"
-#include "Report/Json.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -398,36 +397,6 @@ unsigned Project::countLinted() const {
 Expected<Project> loadProject(const Request &Wanted, Files &Disk,
                               Outlines &Shapes, Configurations &Configs) {
   return Loader(Wanted, Disk, Shapes, Configs).load();
-}
-
-Error writeDatabase(const Project &Code, StringRef Folder) {
-  std::string Path = joinPath(canonicalFolder(Folder), "compile_commands.json");
-  if (is_contained(Code.Databases, canonicalFolder(Path)))
-    return createStringError("'" + Path +
-                             "' is the database being read; name another "
-                             "folder for --write-database");
-  json::Array Entries;
-  for (const Unit &Each : Code.Units) {
-    if (Each.Use == Role::Standby)
-      continue;
-    json::Array Words;
-    for (StringRef Word : Each.Arguments)
-      Words.push_back(report::jsonString(Word));
-    Words.push_back("-c");
-    Words.push_back(report::jsonString(Each.Compile.File));
-    Entries.push_back(json::Object{
-        {"directory",
-         report::jsonString(sys::path::parent_path(Each.Compile.File))},
-        {"file", report::jsonString(Each.Compile.File)},
-        {"arguments", std::move(Words)}});
-  }
-  if (std::error_code Failure = sys::fs::create_directories(Folder))
-    return createFileError(Folder, Failure);
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    json::OStream(OS, /*IndentSize=*/2).value(std::move(Entries));
-    OS << '\n';
-    return Error::success();
-  });
 }
 
 } // namespace cublas_lint::driver

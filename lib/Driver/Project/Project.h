@@ -58,9 +58,6 @@ struct Project {
 llvm::Expected<Project> loadProject(const Request &Wanted, Files &Disk,
                                     Outlines &Shapes, Configurations &Configs);
 
-/// Writes compile_commands.json into Folder, with commands that Clang accepts.
-llvm::Error writeDatabase(const Project &Code, llvm::StringRef Folder);
-
 } // namespace cublas_lint::driver
 
 #endif // CUBLAS_LINT_DRIVER_PROJECT_PROJECT_H

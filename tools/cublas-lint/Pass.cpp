@@ -1,0 +1,160 @@
+#include "Pass.h"
+
+#include "Options.h"
+
+#include "Driver/Project/Toolkit.h"
+#include "Report/Print.h"
+
+#include "clang/Basic/Version.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+using namespace llvm;
+using namespace cublas_lint::driver;
+
+namespace cublas_lint::command {
+namespace {
+
+cl::opt<std::string>
+    DatabasePath("p", cl::cat(Input), cl::value_desc("dir"),
+                 cl::desc("Read compile_commands.json from this folder"));
+cl::list<std::string> ExtraArgs("extra-arg", cl::cat(Input),
+                                cl::value_desc("flag"),
+                                cl::desc("Add a flag to every command"));
+cl::opt<std::string> CudaPath("cuda-path", cl::cat(Input),
+                              cl::value_desc("dir"),
+                              cl::desc("Use the headers of this CUDA toolkit"));
+cl::opt<std::string> ConfigFile("config-file", cl::cat(Input),
+                                cl::value_desc("file"),
+                                cl::desc("Read this in place of .clang-tidy"));
+cl::opt<bool> NoContext("no-context", cl::cat(Input),
+                        cl::desc("Do not read the project's other files"));
+
+cl::opt<std::string>
+    Checks("checks", cl::cat(Output), cl::value_desc("list"),
+           cl::desc("Run only these checks (a,b), or all but these (-a,-b)"));
+cl::opt<bool> Verbose("verbose", cl::cat(Output),
+                      cl::desc("Print each file's flags, and the work done"));
+
+cl::opt<unsigned> Jobs("j", cl::cat(Work), cl::Prefix, cl::value_desc("count"),
+                       cl::desc("Files to parse at once (default: all cores)"));
+cl::opt<unsigned>
+    Timeout("timeout", cl::cat(Work), cl::value_desc("seconds"), cl::init(600),
+            cl::desc("Processor time for one file (default: 600)"));
+cl::opt<std::string> CacheFolder(
+    "cache-dir", cl::cat(Work), cl::value_desc("dir"),
+    cl::desc("Keep the cache here (default: ~/.cache/cublas-lint)"));
+cl::opt<unsigned> CacheSize("cache-size", cl::cat(Work), cl::value_desc("MiB"),
+                            cl::init(1024),
+                            cl::desc("Limit of the cache (default: 1024)"));
+cl::opt<bool> NoCache("no-cache", cl::cat(Work),
+                      cl::desc("Neither read nor keep a cache"));
+cl::opt<bool> NoShortcuts("no-shortcuts", cl::cat(Work),
+                          cl::desc("Parse every file in full, with no cache"));
+cl::opt<bool> InProcess("in-process", cl::cat(Work),
+                        cl::desc("Start no other process, for a debugger"));
+
+/// Returns the folder to remove after the run, if there is one.
+std::string configure(Context &Run) {
+  Run.UseShortcuts = !NoShortcuts;
+  Run.Pool = {InProcess ? 0 : hardware_concurrency(Jobs).compute_thread_count(),
+              Timeout, !Quiet && errs().is_displayed()};
+  if (NoShortcuts)
+    return "";
+  SmallString<256> Folder(CacheFolder.getValue());
+  if (Folder.empty() && sys::path::cache_directory(Folder))
+    sys::path::append(Folder, "cublas-lint");
+  if (auto Self = MemoryBuffer::getFile(executablePath());
+      Self && !NoCache && !Folder.empty()) {
+    Run.ToolVersion =
+        keyOf((*Self)->getBuffer()) + clang::getClangFullVersion();
+    Run.Store = Cache(Folder.str().str());
+    Run.KeepsStore = true;
+    return "";
+  }
+  // The files of this run still share preambles.
+  if (sys::fs::createUniqueDirectory("cublas-lint", Folder))
+    return "";
+  Run.Store = Cache(Folder.str().str());
+  return Folder.str().str();
+}
+
+Linted lintAndTidyUp(const Project &Whole, Context &Run) {
+  std::string Scratch = configure(Run);
+  Linted Result = driver::lint(Whole, Run);
+  if (!Scratch.empty())
+    std::ignore = sys::fs::remove_directories(Scratch);
+  else if (Run.Spent.Parsed + Run.Spent.Analysed > 0 ||
+           CacheSize.getNumOccurrences())
+    Run.Store.prune(uint64_t{CacheSize} << 20);
+  return Result;
+}
+
+void printCommands(const Project &Whole) {
+  for (const Unit &Each : Whole.Units)
+    if (Each.Use == Role::Linted)
+      errs() << report::printable(join(Each.Arguments, " ") + " " +
+                                  Each.Compile.File)
+             << '\n';
+}
+
+void printEffort(const Effort &Spent) {
+  errs() << formatv("files: {0} parsed, {1} from the cache, {2} left out\n"
+                    "preambles: {3} built, {4} files started from one\n"
+                    "analyses: {5} run, {6} from the cache\n",
+                    Spent.Parsed, Spent.FromCache, Spent.LeftOut,
+                    Spent.PreamblesBuilt, Spent.ParsedAfterPreamble,
+                    Spent.Analysed, Spent.AnalysesFromCache);
+}
+
+} // namespace
+
+Request request() {
+  Request Wanted;
+  Wanted.Paths = Paths;
+  Wanted.Flags = CompilerFlags;
+  Wanted.DatabasePath = DatabasePath;
+  Wanted.ExtraFlags = ExtraArgs;
+  Wanted.CudaPath = CudaPath;
+  Wanted.UseContext = !NoContext;
+  return Wanted;
+}
+
+Expected<Configurations> readConfigurations() {
+  return Configurations::create(Checks, ConfigFile);
+}
+
+Expected<std::unique_ptr<Pass>> load(const Request &Wanted,
+                                     Configurations &Configs) {
+  if (Timeout == 0)
+    return createStringError("--timeout must be at least 1");
+  auto New = std::make_unique<Pass>();
+  if (Error Failure =
+          loadProject(Wanted, New->Run.Disk, New->Run.Shapes, Configs)
+              .moveInto(New->Whole))
+    return Failure;
+  return New;
+}
+
+Error lint(Pass &Loaded) {
+  const Project &Whole = Loaded.Whole;
+  if (!Whole.Units.empty() && all_of(Whole.Units, [](const Unit &Each) {
+        return Each.Config->Enabled.empty();
+      }))
+    return createStringError("the configuration enables no cublas- check");
+  if (Verbose)
+    printCommands(Whole);
+  Loaded.Result = lintAndTidyUp(Whole, Loaded.Run);
+  if (Verbose)
+    printEffort(Loaded.Run.Spent);
+  Loaded.Count.Files = Whole.countLinted();
+  Loaded.Code = report::Sources([&Disk = Loaded.Run.Disk](StringRef File) {
+    return Disk.contents(File);
+  });
+  return Error::success();
+}
+
+} // namespace cublas_lint::command

@@ -1,0 +1,41 @@
+#include "Queries.h"
+
+#include "Options.h"
+
+#include "Checks/Analysis.h"
+#include "Report/CheckDocs.h"
+
+#include "clang/Basic/Version.h"
+
+using namespace llvm;
+
+namespace cublas_lint::command {
+namespace {
+
+cl::opt<bool> ListChecks("list-checks", cl::cat(Output),
+                         cl::desc("List the checks, and stop"));
+cl::opt<std::string> Explain("explain", cl::cat(Output),
+                             cl::value_desc("check"),
+                             cl::desc("Describe a check, and stop"));
+
+} // namespace
+
+void printVersion(raw_ostream &OS) {
+  OS << "cublas-lint " CUBLAS_LINT_VERSION "\n"
+     << clang::getClangFullVersion() << '\n';
+}
+
+Expected<bool> answerQuery() {
+  if (ListChecks) {
+    report::listChecks(checks::checkNames(), outs());
+    return true;
+  }
+  if (Explain.getNumOccurrences()) {
+    if (Error Failure = report::explainCheck(Explain, outs()))
+      return Failure;
+    return true;
+  }
+  return false;
+}
+
+} // namespace cublas_lint::command

@@ -1,0 +1,48 @@
+#include "Reporting.h"
+
+#include "Options.h"
+
+#include "Report/Print.h"
+
+using namespace llvm;
+
+namespace cublas_lint::command {
+namespace {
+
+cl::opt<report::Format> Format(
+    "format", cl::cat(Output), cl::desc("How to print the findings"),
+    cl::values(
+        clEnumValN(report::Format::Text, "text", "For people (default)"),
+        clEnumValN(report::Format::Json, "json", "For programs"),
+        clEnumValN(report::Format::Sarif, "sarif", "SARIF 2.1.0"),
+        clEnumValN(report::Format::GitHub, "github", "GitHub annotations"),
+        clEnumValN(report::Format::GitLab, "gitlab", "GitLab Code Quality")));
+
+void printFindings(Pass &Done, const std::string &Here) {
+  bool IsText = Format == report::Format::Text;
+  report::print(Done.Result.All, Format,
+                {IsText ? Here : report::projectRoot(Here)}, Done.Code, outs());
+  outs().flush();
+}
+
+} // namespace
+
+void printResults(Pass &Done) {
+  report::Results &All = Done.Result.All;
+  std::string Here = report::realPath(".");
+  // On a terminal what comes last stays on the screen, so the errors do.
+  bool EndsWithErrors = Format == report::Format::Text && outs().is_displayed();
+  if (!EndsWithErrors)
+    printFindings(Done, Here);
+  report::printGaps(All.Gaps, {Here}, errs());
+  if (wantsStatistics())
+    report::printStatistics(All.Stats, errs());
+  if (EndsWithErrors) {
+    std::ranges::stable_sort(All.Findings, {}, &report::Finding::Level);
+    printFindings(Done, Here);
+  }
+  if (!Quiet)
+    report::printSummary(All, Done.Count, errs());
+}
+
+} // namespace cublas_lint::command
