@@ -4,10 +4,15 @@ foreach(Header __cublas_lint_compatibility.h complex.h omp.h shadow/cuda.h)
   configure_file(include/${Header}
                  ${PROJECT_BINARY_DIR}/${Compatibility}/${Header} COPYONLY)
 endforeach()
-install(DIRECTORY include/ DESTINATION ${Compatibility} COMPONENT linter)
 
-set(FlagSources Project/CheckGlobs.cpp Project/Command.cpp Project/Flags.cpp
-                Project/Paths.cpp Project/Toolkit.cpp)
+# Its users link clang-tidy's library, or are loaded into clang-tidy.
+set(ConfigurationSources Project/CheckGlobs.cpp Project/Configuration.cpp
+                         Project/TidyFile.cpp)
+add_library(LintConfiguration STATIC ${ConfigurationSources})
+target_link_libraries(LintConfiguration PUBLIC LintChecks LintReport)
+
+set(FlagSources Project/Command.cpp Project/Flags.cpp Project/Paths.cpp
+                Project/Toolkit.cpp)
 add_library(LintFlags STATIC ${FlagSources})
 target_link_libraries(LintFlags PUBLIC UsesClang ${CMAKE_DL_LIBS})
 set_property(
@@ -20,10 +25,10 @@ file(
   GLOB_RECURSE Sources CONFIGURE_DEPENDS
   RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   *.cpp)
-list(REMOVE_ITEM Sources ${FlagSources})
+list(REMOVE_ITEM Sources ${ConfigurationSources} ${FlagSources})
 add_library(LintDriver STATIC ${Sources})
-target_link_libraries(LintDriver PUBLIC LintChecks LintFlags LintFrontend
-                                        LintReport)
+target_link_libraries(LintDriver PUBLIC LintConfiguration LintFlags
+                                        LintFrontend clangTidy)
 
 # Precompiled headers depend on these files, and outlive changes to others.
 set(PreambleSources ${PROJECT_VERSION})

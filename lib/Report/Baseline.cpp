@@ -17,8 +17,8 @@ using namespace llvm;
 namespace cublas_lint::report {
 namespace {
 
-constexpr StringLiteral FormatName = "cublas-lint-baseline";
-constexpr unsigned FormatVersion = 1;
+constexpr StringLiteral BaselineFormat = "cublas-lint-baseline";
+constexpr unsigned BaselineVersion = 1;
 
 /// A finding without its place in the file.
 struct Entry {
@@ -71,7 +71,7 @@ Expected<std::vector<Entry>> readEntries(StringRef Path) {
   if (!Buffer)
     return errorCodeToError(Buffer.getError());
   Expected<json::Value> Document =
-      parseVersioned((*Buffer)->getBuffer(), FormatName, FormatVersion);
+      parseVersioned((*Buffer)->getBuffer(), BaselineFormat, BaselineVersion);
   if (!Document)
     return Document.takeError();
   std::vector<Entry> Entries;
@@ -87,9 +87,9 @@ bool isBaseline(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
   if (!errorToBool(json::parse(Text).takeError()))
     return !errorToBool(
-        parseVersioned(Text, FormatName, FormatVersion).takeError());
+        parseVersioned(Text, BaselineFormat, BaselineVersion).takeError());
   return Text.ltrim().starts_with("{") &&
-         Text.contains(formatv(R"("format": "{0}")", FormatName).str());
+         Text.contains(formatv(R"("format": "{0}")", BaselineFormat).str());
 }
 
 /// A file that failed can hide a finding anywhere, as in a header that only it
@@ -127,8 +127,8 @@ Error writeBaseline(StringRef Path, const Results &All, Sources &Code) {
     Entries.push_back(entryFor(Found, rootFor(Path, Found.Where.File), Code));
   keepUnconfirmed(Path, All.Gaps, Entries);
   sort(Entries);
-  json::Value Document = json::Object{{"format", FormatName},
-                                      {"version", FormatVersion},
+  json::Value Document = json::Object{{"format", BaselineFormat},
+                                      {"version", BaselineVersion},
                                       {"findings", Entries}};
   return writeOutput(Path, formatv("{0:2}\n", Document).str());
 }

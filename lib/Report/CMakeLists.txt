@@ -9,6 +9,9 @@ add_custom_command(
 
 file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
 add_library(LintReport STATIC ${Sources} CheckDocs.inc)
+# The files are small, and share most of their headers.
+set_target_properties(LintReport PROPERTIES UNITY_BUILD ON
+                                            UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(LintReport PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(LintReport
                            PRIVATE CUBLAS_LINT_VERSION="${PROJECT_VERSION}")

@@ -14,7 +14,7 @@ std::string describe(const Location &Where, llvm::StringRef Root);
 void printText(llvm::ArrayRef<Finding> Findings, const PrintOptions &Options,
                Sources &Code, llvm::raw_ostream &OS);
 
-llvm::json::Value toSarif(const Results &All, llvm::StringRef Root,
+llvm::json::Value toSarif(const Results &All, const PrintOptions &Options,
                           Sources &Code);
 
 } // namespace cublas_lint::report

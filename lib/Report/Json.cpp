@@ -1,5 +1,7 @@
 #include "Report/Json.h"
 
+#include "Report/Print.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <climits>
@@ -46,6 +48,7 @@ static void mapFields(auto &Map, Call &Item) {
 static void mapFields(auto &Map, Finding &Item) {
   mapFields(Map, Item.Where);
   Map("check", Item.Check);
+  Map("severity", Item.Level);
   Map("message", Item.Message);
   Map("function", Item.Function);
   Map("notes", Item.Notes);
@@ -94,6 +97,7 @@ struct Writer {
 
   static json::Value write(std::string &Text) { return jsonString(Text); }
   static json::Value write(unsigned Number) { return Number; }
+  static json::Value write(Severity Level) { return nameOf(Level); }
   static json::Value write(bool Flag) { return Flag; }
   template <typename T> static json::Value write(std::optional<T> &Item) {
     return Item ? write(*Item) : nullptr;
@@ -133,6 +137,14 @@ struct Reader {
   }
   static bool read(const json::Value &Value, bool &Flag, json::Path At) {
     return json::fromJSON(Value, Flag, At);
+  }
+  static bool read(const json::Value &Value, Severity &Level, json::Path At) {
+    for (Severity Each : {Severity::Advice, Severity::Warning, Severity::Error})
+      if (Value.getAsString() == nameOf(Each)) {
+        Level = Each;
+        return true;
+      }
+    return fail(At, "expected advice, warning or error");
   }
   static bool read(const json::Value &Value, unsigned &Number, json::Path At) {
     int64_t Wide = Value.getAsInteger().value_or(-1);

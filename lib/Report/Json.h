@@ -1,4 +1,4 @@
-// Results as versioned JSON, described in docs/formats.md.
+// Results as versioned JSON, described in docs/ci.md.
 #ifndef CUBLAS_LINT_REPORT_JSON_H
 #define CUBLAS_LINT_REPORT_JSON_H
 

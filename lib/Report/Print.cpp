@@ -10,6 +10,15 @@ using namespace llvm;
 
 namespace cublas_lint::report {
 
+static StringRef bySeverity(Severity Level, StringRef Advice, StringRef Warning,
+                            StringRef Error) {
+  return std::array{Advice, Warning, Error}[to_underlying(Level)];
+}
+
+StringRef nameOf(Severity Level) {
+  return bySeverity(Level, "advice", "warning", "error");
+}
+
 /// For the formats that have no place for notes. Lines are joined by Separator.
 static std::string messageWithNotes(const Finding &Found, StringRef Root,
                                     StringRef Separator) {
@@ -41,8 +50,8 @@ static void printGitHub(const Results &All, StringRef Root, Sources &Code,
        << '\n';
   };
   for (const Finding &Found : All.Findings)
-    Annotate("warning", Found.Where, Found.Check,
-             messageWithNotes(Found, Root, "\n"));
+    Annotate(bySeverity(Found.Level, "notice", "warning", "error"), Found.Where,
+             Found.Check, messageWithNotes(Found, Root, "\n"));
   for (const Gap &Lost : All.Gaps)
     Annotate(Lost.IsFailure ? "error" : "notice", Lost.Where, "cublas-lint",
              describe(Lost));
@@ -52,15 +61,18 @@ static json::Value toGitLab(const Results &All, StringRef Root, Sources &Code) {
   std::vector<Finding> Items = All.Findings;
   for (const Gap &Lost : All.Gaps)
     if (Lost.IsFailure)
-      Items.push_back(
-          {Lost.Where, "cublas-not-analysed", describe(Lost), Lost.Function});
+      Items.push_back({.Where = Lost.Where,
+                       .Check = "cublas-not-analysed",
+                       .Message = describe(Lost),
+                       .Function = Lost.Function,
+                       .Level = Severity::Warning});
   json::Array Report;
   for (auto [Item, Fingerprint] : zip(Items, fingerprints(Items, Root, Code)))
     Report.push_back(json::Object{
         {"check_name", Item.Check},
         {"description", messageWithNotes(Item, Root, "; ")},
         {"fingerprint", Fingerprint},
-        {"severity", "major"},
+        {"severity", bySeverity(Item.Level, "info", "major", "critical")},
         {"location",
          json::Object{{"path", jsonString(relativePath(Item.Where.File, Root))},
                       {"lines", json::Object{{"begin", std::max(Item.Where.Line,
@@ -80,7 +92,7 @@ void print(const Results &All, Format Kind, const PrintOptions &Options,
   case Format::Json:
     return PrintJson(toJSON(All));
   case Format::Sarif:
-    return PrintJson(toSarif(All, Options.Root, Code));
+    return PrintJson(toSarif(All, Options, Code));
   case Format::GitHub:
     return printGitHub(All, Options.Root, Code, OS);
   case Format::GitLab:

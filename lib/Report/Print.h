@@ -22,6 +22,8 @@ struct PrintOptions {
   std::string Root;
   /// Text only: show the source line under each finding and note.
   bool Excerpts = true;
+  /// SARIF only: the severity of a check, for its rule.
+  std::function<Severity(llvm::StringRef)> SeverityOf;
 };
 
 /// Text is coloured if OS.colors_enabled(). It holds the findings alone, and
@@ -33,11 +35,15 @@ void print(const Results &All, Format Kind, const PrintOptions &Options,
 void printGaps(llvm::ArrayRef<Gap> Gaps, const PrintOptions &Options,
                llvm::raw_ostream &OS);
 
-/// The count of findings by check, and a closing line.
+/// The count of findings by check, what became of the others, and the count by
+/// severity.
 void printSummary(const Results &All, const Tally &Run, llvm::raw_ostream &OS);
 
 /// The text of --stats.
 void printStatistics(const Statistics &Stats, llvm::raw_ostream &OS);
+
+/// "advice", "warning" or "error".
+llvm::StringRef nameOf(Severity Level);
 
 /// Text as one line of valid UTF-8, with control characters spelled out.
 std::string printable(llvm::StringRef Text);

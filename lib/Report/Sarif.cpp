@@ -25,7 +25,8 @@ std::string percentEncoded(StringRef Path) {
   return Encoded;
 }
 
-/// A bare "[text](target)" would be a link. Lone brackets are left alone, as
+/// Braces are doubled, or they would be placeholders (section 3.11.5). A bare
+/// "[text](target)" would be a link (3.11.6); other brackets are left alone, as
 /// the messages are full of subscripts.
 Object message(StringRef Text) {
   bool LooksLikeLink = Text.contains("](");
@@ -33,14 +34,18 @@ Object message(StringRef Text) {
   for (char C : printable(Text)) {
     if (LooksLikeLink && (C == '[' || C == ']'))
       Escaped += '\\';
-    Escaped += C;
+    Escaped.append(C == '{' || C == '}' ? 2 : 1, C);
   }
   return Object{{"text", Escaped}};
 }
 
-Object rule(StringRef Check) {
+StringRef sarifLevel(Severity Level) {
+  return Level == Severity::Advice ? "note" : nameOf(Level);
+}
+
+Object rule(StringRef Check, Severity Level) {
   Object Rule{{"id", Check},
-              {"defaultConfiguration", Object{{"level", "warning"}}},
+              {"defaultConfiguration", Object{{"level", sarifLevel(Level)}}},
               {"properties", Object{{"tags", Array{"correctness"}}}}};
   if (const CheckDoc *Doc = findCheckDoc(Check)) {
     Rule["shortDescription"] = Object{{"text", Doc->summary()}};
@@ -52,22 +57,24 @@ Object rule(StringRef Check) {
 
 class SarifWriter {
 public:
-  SarifWriter(StringRef Root, Sources &Code) : Root(Root), Code(Code) {}
+  SarifWriter(const PrintOptions &Options, Sources &Code)
+      : Root(Options.Root), SeverityOf(Options.SeverityOf), Code(Code) {}
 
   Object run(const Results &All) {
     std::map<StringRef, size_t> RuleIndex;
     Array Rules, Found;
-    auto AddRule = [&](StringRef Check) {
+    auto AddRule = [&](StringRef Check, Severity Level) {
       auto [Entry, IsNew] = RuleIndex.try_emplace(Check, Rules.size());
       if (IsNew)
-        Rules.push_back(rule(Check));
+        Rules.push_back(rule(Check, Level));
       return Entry->second;
     };
     for (const CheckDoc &Doc : checkDocs())
-      AddRule(Doc.Name);
+      AddRule(Doc.Name, SeverityOf ? SeverityOf(Doc.Name) : Severity::Warning);
     for (auto [Item, Fingerprint] :
          zip(All.Findings, fingerprints(All.Findings, Root, Code)))
-      Found.push_back(result(Item, AddRule(Item.Check), Fingerprint));
+      Found.push_back(
+          result(Item, AddRule(Item.Check, Item.Level), Fingerprint));
 
     Object Run{
         {"tool", Object{{"driver", Object{{"name", "cublas-lint"},
@@ -153,7 +160,7 @@ private:
                        {"fullyQualifiedName", jsonString(Found.Function)}}};
     Object Result{{"ruleId", Found.Check},
                   {"ruleIndex", Rule},
-                  {"level", "warning"},
+                  {"level", sarifLevel(Found.Level)},
                   {"message", message(Found.Message)},
                   {"locations", Array{std::move(Place)}},
                   {"partialFingerprints",
@@ -165,31 +172,32 @@ private:
     return Result;
   }
 
+  /// A gap is a warning. An error would mean that the run failed (3.20.21), and
+  /// GitHub takes no result from such a run.
   Object invocation(ArrayRef<Gap> Gaps) {
     Array Notifications;
-    bool IsComplete = true;
-    for (const Gap &Lost : Gaps) {
-      IsComplete &= !Lost.IsFailure;
+    for (const Gap &Lost : Gaps)
       Notifications.push_back(
-          Object{{"level", Lost.IsFailure ? "error" : "note"},
+          Object{{"level", Lost.IsFailure ? "warning" : "note"},
                  {"message", message(describe(Lost))},
                  {"locations", Array{location(Lost.Where)}}});
-    }
-    return Object{{"executionSuccessful", IsComplete},
+    return Object{{"executionSuccessful", true},
                   {"toolExecutionNotifications", std::move(Notifications)}};
   }
 
   StringRef Root;
+  std::function<Severity(StringRef)> SeverityOf;
   Sources &Code;
 };
 
 } // namespace
 
-json::Value toSarif(const Results &All, StringRef Root, Sources &Code) {
+json::Value toSarif(const Results &All, const PrintOptions &Options,
+                    Sources &Code) {
   return Object{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/"
                             "errata01/os/schemas/sarif-schema-2.1.0.json"},
                 {"version", "2.1.0"},
-                {"runs", Array{SarifWriter(Root, Code).run(All)}}};
+                {"runs", Array{SarifWriter(Options, Code).run(All)}}};
 }
 
 } // namespace cublas_lint::report

@@ -113,14 +113,14 @@ std::vector<Finding> takeSuppressed(std::vector<Finding> &Findings,
       Entry->second = parseDirectives(Found.Where.File, Code);
     return Entry->second;
   };
-  auto Covered =
-      std::ranges::stable_partition(Findings, [&](const Finding &Found) {
-        return none_of(DirectivesFor(Found), [&](const Directive &Comment) {
+  std::vector<Finding> Removed;
+  for (Finding &Found : std::exchange(Findings, {})) {
+    bool IsCovered =
+        any_of(DirectivesFor(Found), [&](const Directive &Comment) {
           return Comment.spans(Found) && Comment.names(Found);
         });
-      });
-  std::vector<Finding> Removed(Covered.begin(), Covered.end());
-  Findings.erase(Covered.begin(), Covered.end());
+    (IsCovered ? Removed : Findings).push_back(std::move(Found));
+  }
   for (Finding &Found : Findings)
     for (const Directive &Comment : DirectivesFor(Found))
       if (Comment.IsUnclosed && Comment.Where < Found.Where &&

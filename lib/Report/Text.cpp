@@ -98,10 +98,16 @@ static void printExcerpt(const Location &Where, ArrayRef<Fix> Fixes,
       Mark(Edit.Where.Column, displayed(StringRef(Edit.Replacement).rtrim()));
 }
 
+static raw_ostream::Colors colorOf(Severity Level) {
+  return std::array{raw_ostream::BLUE, raw_ostream::MAGENTA,
+                    raw_ostream::RED}[to_underlying(Level)];
+}
+
 void printText(ArrayRef<Finding> Findings, const PrintOptions &Options,
                Sources &Code, raw_ostream &OS) {
   for (const Finding &Found : Findings) {
-    printHeading(OS, describe(Found.Where, Options.Root), raw_ostream::MAGENTA,
+    // Scripts match this word, so it stands for every severity.
+    printHeading(OS, describe(Found.Where, Options.Root), colorOf(Found.Level),
                  "warning");
     printColored(OS, raw_ostream::SAVEDCOLOR,
                  printable(Found.Message + " [" + Found.Check + "]"));
@@ -132,12 +138,24 @@ static std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
 
+static void printSeverities(ArrayRef<Finding> Findings, raw_ostream &OS) {
+  auto Count = [&](Severity Level) {
+    return std::ranges::count(Findings, Level, &Finding::Level);
+  };
+  OS << counted(Count(Severity::Error), "error") << ", "
+     << counted(Count(Severity::Warning), "warning");
+  if (size_t Advice = Count(Severity::Advice))
+    OS << ", " << counted(Advice, "piece") << " of advice";
+  OS << ".\n";
+}
+
 void printSummary(const Results &All, const Tally &Run, raw_ostream &OS) {
-  std::map<StringRef, unsigned> ByCheck;
+  std::map<std::pair<Severity, StringRef>, unsigned> ByCheck;
   for (const Finding &Found : All.Findings)
-    ++ByCheck[Found.Check];
-  for (auto [Check, Count] : ByCheck)
-    OS << format("%5u  ", Count) << Check << '\n';
+    ++ByCheck[{Found.Level, Found.Check}];
+  for (auto [Kind, Count] : ByCheck)
+    OS << format("%5u  ", Count) << Kind.second << " (" << nameOf(Kind.first)
+       << ")\n";
 
   OS << (All.Findings.empty() ? "No findings"
                               : counted(All.Findings.size(), "finding"))
@@ -153,6 +171,8 @@ void printSummary(const Results &All, const Tally &Run, raw_ostream &OS) {
           count_if(All.Gaps, [](const Gap &Lost) { return Lost.IsFailure; }))
     OS << "; " << counted(Failures, "part") << " could not be analysed";
   OS << ".\n";
+  if (!All.Findings.empty())
+    printSeverities(All.Findings, OS);
 }
 
 } // namespace cublas_lint::report

@@ -51,7 +51,7 @@ TEST(Text, ShowsExcerptsAndTheFix) {
 
 TEST(Text, IsColouredOnRequest) {
   EXPECT_THAT(printed(example(), Format::Text, true),
-              HasSubstr("\033[0;1;35m"));
+              HasSubstr("\033[0;1;31m"));
 }
 
 TEST(Text, SpellsOutWhatATerminalWouldObey) {
@@ -78,7 +78,7 @@ TEST(GitHub, EscapesPathsAndMessages) {
   All.Findings[0].Message = "100%";
   All.Gaps.clear();
   EXPECT_EQ(printed(All, Format::GitHub),
-            "::warning file=a%2Cb%3A%3Ac%25%0A.c,line=2,col=12,"
+            "::error file=a%2Cb%3A%3Ac%25%0A.c,line=2,col=12,"
             "title=cublas-char-argument::100%25%0Aa,b::c%25<U+000A>.c:1:1: "
             "declared here\n");
 }
@@ -100,11 +100,19 @@ TEST(Sarif, CountsCharactersAndEncodesPaths) {
   EXPECT_THAT(Text, HasSubstr(R"("uri": "a%20b%23%C3%A9.c")"));
   EXPECT_THAT(Text, HasSubstr(R"("startColumn": 12)"));
   EXPECT_THAT(Text, HasSubstr(R"("endColumn": 15)"));
-  EXPECT_THAT(Text, HasSubstr(R"("executionSuccessful": false)"));
+  EXPECT_THAT(Text, HasSubstr(R"("executionSuccessful": true)"));
+}
+
+TEST(Sarif, EscapesWhatWouldBeAPlaceholderOrALink) {
+  Results All = example();
+  All.Findings[0].Message = "x[0](1) + int{0}";
+  EXPECT_THAT(printed(All, Format::Sarif),
+              HasSubstr(R"("x\\[0\\](1) + int{{0}}")"));
 }
 
 TEST(Json, RoundTrips) {
   Results All = example("/p/\"a\"\n.c");
+  All.Findings[0].Level = Severity::Advice;
   Results Read = cantFail(parseResults(printed(All, Format::Json)));
   EXPECT_EQ(Read.Findings, All.Findings);
   EXPECT_EQ(Read.Gaps, All.Gaps);

@@ -3,7 +3,8 @@ if(NOT TARGET clangdMain)
   return()
 endif()
 
-add_executable(cublas-clangd Checks.cpp Commands.cpp HeaderBodies.cpp Main.cpp)
+file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cublas-clangd ${Sources})
 
 # By file, because these two targets would bring in gRPC and a second, static
 # copy of Clang. Nothing refers to a tweak: each registers itself.

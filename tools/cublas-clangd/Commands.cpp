@@ -1,8 +1,11 @@
 // Makes CUDA parse: nvcc's commands are translated, and every file finds the
-// CUDA headers and Clang's own. Other commands stay as they are.
+// CUDA headers and Clang's own. Other commands keep the options that shape the
+// parse. .clang-tidy adds its ExtraArgs to all.
 
 #include "Hooks.h"
+#include "SafeOptions.h"
 
+#include "Driver/Project/Configuration.h"
 #include "Driver/Project/Flags.h"
 
 #include "clang/Tooling/CompilationDatabase.h"
@@ -82,6 +85,15 @@ void addHeaderFolders(CompileCommand &Compile, const driver::Command &Read) {
                              Options.end());
 }
 
+/// clangd reports the mistakes in .clang-tidy itself.
+void addExtraArguments(CompileCommand &Compile, StringRef File) {
+  driver::Configurations Configs = cantFail(driver::Configurations::create({}));
+  if (Expected<const driver::Configuration &> Own = Configs.of(File))
+    Compile.CommandLine = Own->adjust(std::move(Compile.CommandLine));
+  else
+    consumeError(Own.takeError());
+}
+
 } // namespace
 
 Database inferMissingCompileCommands(Database Listed) {
@@ -91,7 +103,10 @@ Database inferMissingCompileCommands(Database Listed) {
 
 void mangleCommand(const CommandMangler *Self, CompileCommand &Compile,
                    StringRef File) {
-  if (!Compile.CommandLine.empty() && !isTranslated(Compile)) {
+  if (Compile.CommandLine.empty())
+    return real::mangleCommand(Self, Compile, File);
+  addExtraArguments(Compile, File);
+  if (!isTranslated(Compile)) {
     driver::Command Read = driver::readCommand(
         Compile.CommandLine, Compile.Directory, Compile.Filename);
     if (Read.Lang == driver::Language::Cuda ||
@@ -100,6 +115,7 @@ void mangleCommand(const CommandMangler *Self, CompileCommand &Compile,
     if (!isTranslated(Compile))
       addHeaderFolders(Compile, Read);
   }
+  keepSafeOptions(Compile.CommandLine);
   real::mangleCommand(Self, Compile, File);
 }
 

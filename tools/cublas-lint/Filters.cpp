@@ -65,12 +65,13 @@ Expected<Filters> Filters::create(bool EditsFiles) {
   return New;
 }
 
-Error Filters::apply(Pass &Done) {
+Error Filters::apply(Pass &Done, driver::Configurations &Configs) {
   report::Selection Wanted{.ReportsUnusedNolint = UnusedNolint,
                            .Baseline =
                                WriteBaseline.empty() ? Baseline.getValue() : "",
                            .Change = Change ? &*Change : nullptr,
                            .Least = MinSeverity};
+  Wanted.IsExcluded = [&](StringRef File) { return Configs.excludes(File); };
   for (const auto &[File, Config] : Done.Result.Files)
     Wanted.Checks[File] = Config->Enabled;
   report::Results &All = Done.Result.All;

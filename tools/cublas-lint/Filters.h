@@ -16,7 +16,7 @@ public:
   static llvm::Expected<Filters> create(bool EditsFiles);
 
   /// Leaves in Done the findings to report.
-  llvm::Error apply(Pass &Done);
+  llvm::Error apply(Pass &Done, driver::Configurations &Configs);
 
 private:
   std::optional<report::Diff> Change;

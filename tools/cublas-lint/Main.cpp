@@ -31,7 +31,7 @@ Expected<std::unique_ptr<Pass>> lintOnce(driver::Configurations &Configs,
     return Done;
   if (Error Failure = lint(**Done))
     return Failure;
-  if (Error Failure = Chosen.apply(**Done))
+  if (Error Failure = Chosen.apply(**Done, Configs))
     return Failure;
   return Done;
 }

@@ -30,12 +30,17 @@ cl::opt<std::string> CudaPath("cuda-path", cl::cat(Input),
 cl::opt<std::string> ConfigFile("config-file", cl::cat(Input),
                                 cl::value_desc("file"),
                                 cl::desc("Read this in place of .clang-tidy"));
+cl::list<std::string> Exclude("exclude", cl::cat(Input), cl::CommaSeparated,
+                              cl::value_desc("glob"),
+                              cl::desc("Leave out these files or folders"));
 cl::opt<bool> NoContext("no-context", cl::cat(Input),
                         cl::desc("Do not read the project's other files"));
 
 cl::opt<std::string>
     Checks("checks", cl::cat(Output), cl::value_desc("list"),
            cl::desc("Run only these checks (a,b), or all but these (-a,-b)"));
+cl::opt<bool> Advice("advice", cl::cat(Output),
+                     cl::desc("Add the checks that only give advice"));
 cl::opt<bool> Verbose("verbose", cl::cat(Output),
                       cl::desc("Print each file's flags, and the work done"));
 
@@ -124,7 +129,14 @@ Request request() {
 }
 
 Expected<Configurations> readConfigurations() {
-  return Configurations::create(Checks, ConfigFile);
+  Overrides Given{Checks, ConfigFile, Advice};
+  std::vector<std::string> Folders = Paths;
+  Folders.emplace_back(".");
+  for (const std::string &Glob : Exclude)
+    for (const std::string &Folder : Folders)
+      if (sys::fs::is_directory(Folder))
+        Given.Excluded.push_back({report::realPath(Folder), Glob});
+  return Configurations::create(std::move(Given));
 }
 
 Expected<std::unique_ptr<Pass>> load(const Request &Wanted,
@@ -136,6 +148,8 @@ Expected<std::unique_ptr<Pass>> load(const Request &Wanted,
           loadProject(Wanted, New->Run.Disk, New->Run.Shapes, Configs)
               .moveInto(New->Whole))
     return Failure;
+  for (const std::string &Warning : std::exchange(Configs.Warnings, {}))
+    errs() << "cublas-lint: note: " << report::printable(Warning) << '\n';
   return New;
 }
 

@@ -38,7 +38,9 @@ void printResults(Pass &Done) {
   if (wantsStatistics())
     report::printStatistics(All.Stats, errs());
   if (EndsWithErrors) {
-    std::ranges::stable_sort(All.Findings, {}, &report::Finding::Level);
+    sort(All.Findings, [](const report::Finding &A, const report::Finding &B) {
+      return std::tie(A.Level, A) < std::tie(B.Level, B);
+    });
     printFindings(Done, Here);
   }
   if (!Quiet)

@@ -1,36 +1,68 @@
 #include "Driver/Project/CheckGlobs.h"
 
+#include "Checks/Analysis.h"
+#include "Report/Suppression.h"
+
+#include "clang-tidy/GlobList.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/GlobPattern.h"
 
 using namespace llvm;
+using clang::tidy::GlobList;
 
 namespace cublas_lint::driver {
 
-std::vector<std::string> splitGlobs(StringRef List) {
-  SmallVector<StringRef> Globs;
-  SplitString(List, Globs, ", \t\r\n");
-  return {Globs.begin(), Globs.end()};
+static bool matchesACheck(const Regex &Glob) {
+  return any_of(checks::checkNames(),
+                [&](StringRef Name) { return Glob.match(Name); });
 }
 
-bool matchesGlob(StringRef Glob, StringRef Name) {
-  std::optional<GlobPattern> Pattern =
-      expectedToOptional(GlobPattern::create(Glob));
-  return Pattern && Pattern->match(Name);
+static bool enablesAdvice(const GlobList &Globs, StringRef Name,
+                          bool WithAdvice) {
+  bool IsOn = WithAdvice;
+  for (const auto &Glob : Globs.getItems())
+    if (Glob.Text == Name)
+      IsOn = Glob.IsPositive;
+    else if (!Glob.IsPositive && !WithAdvice && Glob.Regex.match(Name))
+      IsOn = false;
+  return IsOn;
 }
 
-bool isCheckEnabled(ArrayRef<std::string> Globs, StringRef Name,
-                    ArrayRef<std::string> Overrides) {
-  std::vector<std::string> All = Globs;
-  if (!All.empty() && All.back() != "-*" &&
-      none_of(All, [](StringRef Glob) { return Glob.starts_with("cublas"); }))
-    erase(All, "-*");
-  append_range(All, Overrides);
-  for (StringRef Glob : reverse(All))
-    if (bool Disables = Glob.consume_front("-"); matchesGlob(Glob, Name))
-      return !Disables;
-  return true;
+std::vector<StringRef> enabledChecks(StringRef List, bool WithAdvice) {
+  GlobList Globs(List);
+  std::vector<StringRef> Enabled;
+  for (StringRef Name : checks::checkNames())
+    if (false /*ADVICE*/
+            ? enablesAdvice(Globs, Name, WithAdvice)
+            : Globs.contains(Name))
+      Enabled.push_back(Name);
+  return Enabled;
+}
+
+std::string withDefaultChecks(StringRef List) {
+  GlobList Globs(List);
+  std::string Default = "cublas-*";
+  bool EndsWithAllOff = false;
+  for (const auto &Glob : Globs.getItems()) {
+    if (Glob.IsPositive && matchesACheck(Glob.Regex))
+      return List.str();
+    if (Glob.IsPositive)
+      EndsWithAllOff &= Glob.Text.empty();
+    else if (Glob.Text == "*")
+      EndsWithAllOff = true;
+    else
+      Default += ",-" + Glob.Text.str();
+  }
+  return EndsWithAllOff ? List.str() : Default;
+}
+
+std::vector<std::string> unknownChecks(StringRef List) {
+  GlobList Globs(List);
+  std::vector<std::string> Unknown;
+  for (const auto &Glob : Globs.getItems())
+    if (Glob.Text.starts_with("cublas-") && !matchesACheck(Glob.Regex) &&
+        Glob.Text != report::UnusedNolintCheck)
+      Unknown.push_back(Glob.Text.str());
+  return Unknown;
 }
 
 } // namespace cublas_lint::driver

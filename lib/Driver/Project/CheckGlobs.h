@@ -1,9 +1,9 @@
-// Which of the cublas- checks a list in the style of clang-tidy enables.
+// Which of the cublas- checks a list such as "-*,cublas-*,-cublas-misaligned"
+// enables. clang-tidy's own code reads the list.
 
 #ifndef CUBLAS_LINT_DRIVER_PROJECT_CHECKGLOBS_H
 #define CUBLAS_LINT_DRIVER_PROJECT_CHECKGLOBS_H
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
@@ -11,14 +11,19 @@
 
 namespace cublas_lint::driver {
 
-std::vector<std::string> splitGlobs(llvm::StringRef List);
-bool matchesGlob(llvm::StringRef Glob, llvm::StringRef Name);
+/// As in clang-tidy, but no wildcard turns an advice check on: that takes its
+/// exact name, or WithAdvice.
+std::vector<llvm::StringRef> enabledChecks(llvm::StringRef List,
+                                           bool WithAdvice = false);
 
-/// Every check starts enabled, and the last glob that matches it decides. A
-/// list such as "-*,bugprone-*" was written with no thought of these checks, so
-/// its "-*" does not count. Overrides come last, and always count.
-bool isCheckEnabled(llvm::ArrayRef<std::string> Globs, llvm::StringRef Name,
-                    llvm::ArrayRef<std::string> Overrides = {});
+/// A list that enables no cuBLAS check, such as "-*,bugprone-*", was written
+/// with no thought of them. This gives one that has them on, apart from those
+/// that it turns off by more than "-*". Other lists, and those that end with
+/// "-*", are returned as they are.
+std::string withDefaultChecks(llvm::StringRef List);
+
+/// The globs of List that start with "cublas-" and match no check.
+std::vector<std::string> unknownChecks(llvm::StringRef List);
 
 } // namespace cublas_lint::driver
 

@@ -1,173 +1,99 @@
 #include "Driver/Project/Configuration.h"
 
 #include "Driver/Project/CheckGlobs.h"
-#include "Driver/Project/Paths.h"
-#include "Report/Suppression.h"
+#include "Driver/Project/TidyFile.h"
+#include "Report/Sources.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/SourceMgr.h"
-#include "llvm/Support/YAMLParser.h"
+
+#include <fnmatch.h>
 
 using namespace llvm;
+using clang::tidy::ClangTidyOptions;
 
 namespace cublas_lint::driver {
 namespace {
 
 constexpr StringLiteral Prefix = "cublas-";
 
-std::string suggestion(StringRef Name, ArrayRef<StringRef> Known) {
+Error unknown(StringRef Kind, StringRef Name, ArrayRef<StringRef> Known) {
   StringRef Nearest = *min_element(Known, [&](StringRef A, StringRef B) {
     return A.edit_distance(Name) < B.edit_distance(Name);
   });
-  return Nearest.edit_distance(Name) <= 3
-             ? "; did you mean '" + Nearest.str() + "'?"
-             : "";
+  std::string Message = ("unknown " + Kind + " '" + Name + "'").str();
+  if (Nearest.edit_distance(Name) <= 3)
+    Message += "; did you mean '" + Nearest.str() + "'?";
+  return createStringError(Message);
 }
 
-Error checkGlob(StringRef Glob) {
-  Glob.consume_front("-");
-  if (!Glob.starts_with(Prefix) || Glob == report::UnusedNolintCheck ||
-      any_of(checks::checkNames(),
-             [&](StringRef Name) { return matchesGlob(Glob, Name); }))
-    return Error::success();
-  return createStringError("unknown check '" + Glob + "'" +
-                           suggestion(Glob, checks::checkNames()));
+bool matches(const Exclusion &Rule, StringRef File) {
+  StringRef Folder = Rule.Folder, Glob = StringRef(Rule.Glob).rtrim('/');
+  auto Fits = [&](const Twine &Path) {
+    return ::fnmatch(Glob.str().c_str(), Path.str().c_str(), FNM_LEADING_DIR) ==
+           0;
+  };
+  if (Glob.starts_with("/") && Fits(File))
+    return true;
+  bool IsPath = Glob.contains('/');
+  Glob.consume_front("./");
+  while (Glob.consume_front("../"))
+    Folder = sys::path::parent_path(Folder);
+  if (!File.consume_front(Folder.rtrim('/')) || !File.consume_front("/"))
+    return false;
+  // With the slash, "**/generated" matches at the top too.
+  return IsPath ? Fits(File) || Fits("/" + File)
+                : any_of(split(File, '/'), Fits);
 }
 
-/// One file, with nothing inherited.
-class Parser {
-public:
-  Configuration Own;
-  bool Inherits = false;
+void overlay(const ClangTidyOptions &Own, StringRef Folder,
+             Configuration &Result) {
+  if (Own.Checks)
+    Result.Checks += "," + *Own.Checks;
+  for (auto [From, To] : {std::pair(&Own.ExtraArgs, &Result.ExtraArgs),
+                          {&Own.ExtraArgsBefore, &Result.ExtraArgsBefore},
+                          {&Own.RemovedArgs, &Result.RemovedArgs}})
+    if (*From)
+      append_range(*To, **From);
+  for (const auto &[Key, Option] : Own.CheckOptions)
+    if (Key.starts_with(Prefix) && Key != ExcludeOption)
+      Result.Options[Key.str()] = Option.Value;
+  std::string Globs = Own.CheckOptions.lookup(ExcludeOption).Value;
+  for (StringRef Glob : split(Globs, ';'))
+    if (!Glob.trim().empty())
+      Result.Excluded.push_back({Folder.str(), Glob.trim().str()});
+  if (Own.HeaderFilterRegex)
+    Result.HeaderFilter = Own.HeaderFilterRegex;
+  if (Own.ExcludeHeaderFilterRegex)
+    Result.ExcludeHeaderFilter = Own.ExcludeHeaderFilterRegex;
+}
 
-  Error parse(MemoryBufferRef Text) {
-    SourceMgr Manager;
-    Manager.setDiagHandler(
-        [](const SMDiagnostic &Problem, void *First) {
-          if (auto &Message = *static_cast<std::string *>(First);
-              Message.empty())
-            Message = formatv("line {0}: {1}", Problem.getLineNo(),
-                              Problem.getMessage());
-        },
-        &Failure);
-    yaml::Stream Documents(Text, Manager);
-    Stream = &Documents;
-    forEachKey(Documents.begin()->getRoot(),
-               [&](StringRef Key, yaml::Node *Value) { read(Key, Value); });
-    return Failure.empty() ? Error::success() : createStringError(Failure);
+/// Warn is told of the mistakes that are no reason to stop.
+Error findMistakes(const ClangTidyOptions &Own,
+                   function_ref<void(const Twine &)> Warn) {
+  for (StringRef Glob : unknownChecks(Own.Checks.value_or(""))) {
+    // A missing comma or a comment makes one glob of several words.
+    if (!Glob.contains(' '))
+      return unknown("check", Glob, checks::checkNames());
+    Warn("'" + Glob + "' is one glob, which matches no check");
   }
-
-private:
-  void read(StringRef Key, yaml::Node *Value) {
-    if (Key == "Checks")
-      Own.Checks = splitGlobs(llvm::join(list(Value), ","));
-    else if (Key == "CheckOptions")
-      readOptions(Value);
-    else if (Key == "HeaderFilterRegex")
-      Own.HeaderFilter = regex(Value);
-    else if (Key == "ExcludeHeaderFilterRegex")
-      Own.ExcludeHeaderFilter = regex(Value);
-    else if (Key == "ExtraArgs")
-      Own.ExtraArgs = list(Value);
-    else if (Key == "ExtraArgsBefore")
-      Own.ExtraArgsBefore = list(Value);
-    else if (Key == "InheritParentConfig")
-      Inherits = yaml::parseBool(scalar(Value)).value_or(false);
-  }
-
-  /// A map, or the older list of key and value.
-  void readOptions(yaml::Node *Options) {
-    auto Set = [&](StringRef Key, const std::string &Value) {
-      if (Key.starts_with(Prefix))
-        Own.Options[Key.str()] = Value;
-    };
-    auto *Items = dyn_cast_or_null<yaml::SequenceNode>(Options);
-    if (!Items)
-      return forEachKey(Options, [&](StringRef Key, yaml::Node *Value) {
-        Set(Key, scalar(Value));
-      });
-    for (yaml::Node &Item : *Items) {
-      StringMap<std::string> Parts;
-      forEachKey(&Item, [&](StringRef Key, yaml::Node *Value) {
-        Parts[Key] = scalar(Value);
-      });
-      Set(Parts["key"], Parts["value"]);
-    }
-  }
-
-  void forEachKey(yaml::Node *Node,
-                  function_ref<void(StringRef, yaml::Node *)> Visit) {
-    if (auto *Map = dyn_cast_or_null<yaml::MappingNode>(Node))
-      for (yaml::KeyValueNode &Pair : *Map) {
-        std::string Key = scalar(Pair.getKey());
-        Visit(Key, Pair.getValue());
-      }
-    else
-      refuse(Node, "expected 'key: value' lines");
-  }
-
-  std::string scalar(yaml::Node *Node) {
-    SmallString<128> Storage;
-    if (auto *Plain = dyn_cast_or_null<yaml::ScalarNode>(Node))
-      return Plain->getValue(Storage).str();
-    if (auto *Block = dyn_cast_or_null<yaml::BlockScalarNode>(Node))
-      return Block->getValue().str();
-    refuse(Node, "expected a string");
-    return "";
-  }
-
-  std::vector<std::string> list(yaml::Node *Node) {
-    auto *Items = dyn_cast_or_null<yaml::SequenceNode>(Node);
-    if (!Items)
-      return {scalar(Node)};
-    std::vector<std::string> Result;
-    for (yaml::Node &Item : *Items)
-      Result.push_back(scalar(&Item));
-    return Result;
-  }
-
-  std::string regex(yaml::Node *Node) {
-    std::string Pattern = scalar(Node), Problem;
-    if (!Pattern.empty() && !Regex(Pattern).isValid(Problem))
-      refuse(Node, "invalid regular expression: " + Problem);
-    return Pattern;
-  }
-
-  void refuse(yaml::Node *Node, const Twine &Message) {
-    if (Node && !isa<yaml::NullNode>(Node))
-      Stream->printError(Node, Message);
-  }
-
-  yaml::Stream *Stream = nullptr;
-  std::string Failure;
-};
-
-void overlay(const Configuration &Own, Configuration &Result) {
-  append_range(Result.Checks, Own.Checks);
-  append_range(Result.ExtraArgs, Own.ExtraArgs);
-  append_range(Result.ExtraArgsBefore, Own.ExtraArgsBefore);
-  for (const auto &[Key, Value] : Own.Options)
-    Result.Options[Key] = Value;
-  if (Own.HeaderFilter)
-    Result.HeaderFilter = Own.HeaderFilter;
-  if (Own.ExcludeHeaderFilter)
-    Result.ExcludeHeaderFilter = Own.ExcludeHeaderFilter;
+  std::vector<StringRef> Known = checks::optionNames();
+  Known.push_back(ExcludeOption);
+  for (StringRef Key : Own.CheckOptions.keys())
+    if (Key.starts_with(Prefix) && !is_contained(Known, Key))
+      return unknown("option", Key, Known);
+  for (const std::string &Pattern : {Own.HeaderFilterRegex.value_or(""),
+                                     Own.ExcludeHeaderFilterRegex.value_or("")})
+    if (std::string Why; !Pattern.empty() && !Regex(Pattern).isValid(Why))
+      Warn("the regular expression '" + Pattern + "' is invalid (" + Why +
+           "), and matches no header");
+  return Error::success();
 }
 
 Error readSettings(Configuration &Result) {
-  for (const std::string &Glob : Result.Checks)
-    if (Error Failure = checkGlob(Glob))
-      return Failure;
-  for (const std::string &Key : make_first_range(Result.Options))
-    if (!is_contained(checks::optionNames(), Key))
-      return createStringError("unknown option '" + Key + "'" +
-                               suggestion(Key, checks::optionNames()));
   return checks::Settings::read(
              [&](StringRef Key) -> std::optional<std::string> {
                auto Entry = Result.Options.find(Key.str());
@@ -178,12 +104,22 @@ Error readSettings(Configuration &Result) {
       .moveInto(Result.Settings);
 }
 
-} // namespace
-
-bool Configuration::enablesAny(StringRef Glob) const {
-  return any_of(Enabled,
-                [&](StringRef Name) { return matchesGlob(Glob, Name); });
+/// The value of --checks as a list for clang-tidy. One that starts by enabling
+/// a check means only those that it names.
+std::string spellOut(StringRef Checks) {
+  SmallVector<StringRef> Globs;
+  SplitString(Checks, Globs, ", \t\r\n");
+  std::string List = Globs.empty() || Globs[0].starts_with("-") ? "" : ",-*";
+  for (StringRef Glob : Globs) {
+    List += Glob.consume_front("-") ? ",-" : ",";
+    if (!Glob.starts_with("cublas") && !Glob.starts_with("*"))
+      List += Prefix;
+    List += Glob;
+  }
+  return List;
 }
+
+} // namespace
 
 bool Configuration::showsHeader(StringRef Header) const {
   auto Matches = [&](StringRef Pattern) {
@@ -193,21 +129,33 @@ bool Configuration::showsHeader(StringRef Header) const {
          !Matches(ExcludeHeaderFilter.value_or(""));
 }
 
-Expected<Configurations> Configurations::create(StringRef Checks,
-                                                StringRef File) {
+bool Configuration::excludes(StringRef File) const {
+  return any_of(Excluded,
+                [&](const Exclusion &Rule) { return matches(Rule, File); });
+}
+
+std::vector<std::string>
+Configuration::adjust(std::vector<std::string> CommandLine) const {
+  erase_if(CommandLine, [&](const std::string &Word) {
+    return is_contained(RemovedArgs, Word);
+  });
+  CommandLine.insert(find(CommandLine, "--"), ExtraArgs.begin(),
+                     ExtraArgs.end());
+  bool HasCompiler =
+      !CommandLine.empty() && !CommandLine.front().starts_with("-");
+  CommandLine.insert(CommandLine.begin() + HasCompiler, ExtraArgsBefore.begin(),
+                     ExtraArgsBefore.end());
+  return CommandLine;
+}
+
+Expected<Configurations> Configurations::create(Overrides Given) {
+  Given.Checks = spellOut(Given.Checks);
+  if (auto Unknown = unknownChecks(Given.Checks); !Unknown.empty())
+    return unknown("check", Unknown.front(), checks::checkNames());
   Configurations Result;
-  Result.OnlyFile = File;
-  for (StringRef Glob : splitGlobs(Checks)) {
-    bool Disables = Glob.consume_front("-");
-    if (!Disables && Result.CommandLineChecks.empty())
-      Result.CommandLineChecks.emplace_back("-*");
-    bool IsWhole = Glob.starts_with("cublas") || Glob == "*";
-    std::string Whole = (IsWhole ? "" : Prefix.str()) + Glob.str();
-    if (Error Failure = checkGlob(Whole))
-      return Failure;
-    Result.CommandLineChecks.push_back((Disables ? "-" : "") + Whole);
-  }
-  Configuration Default;
+  Result.Given = std::move(Given);
+  Configuration &Default = Result.ByFolder[""];
+  Default.Excluded = Result.Given.Excluded;
   Result.enableChecks(Default);
   if (Default.Enabled.empty())
     return createStringError("--checks enables no check; see --list-checks");
@@ -215,49 +163,64 @@ Expected<Configurations> Configurations::create(StringRef Checks,
 }
 
 void Configurations::enableChecks(Configuration &Result) const {
-  Result.Enabled.clear();
-  for (StringRef Name : checks::checkNames())
-    if (isCheckEnabled(Result.Checks, Name, CommandLineChecks))
-      Result.Enabled.push_back(Name);
+  Result.Enabled = enabledChecks(
+      withDefaultChecks(Result.Checks) + Given.Checks, Given.WithAdvice);
 }
 
-Error Configurations::read(StringRef Path, Configuration &Result) {
-  auto Text = MemoryBuffer::getFile(Path);
-  if (!Text)
-    return createFileError(Path, Text.getError());
-  Parser File;
-  if (Error Failure = File.parse(**Text))
+Expected<const Configuration &> Configurations::readFolder(StringRef Folder,
+                                                           StringRef Path) {
+  Expected<const Configuration &> Above =
+      ofFolder(Given.File.empty() ? sys::path::parent_path(Folder) : "");
+  if (Above && Given.File.empty() && Above->excludes(Path))
+    return Above;
+  auto Own = readTidyFile(Path, Warnings);
+  if (!Own)
+    return joinErrors(Above.takeError(), Own.takeError());
+  bool Inherits = !*Own || (*Own)->InheritParentConfig.value_or(false);
+  if (!*Own || (Inherits && !Above))
+    return Above;
+
+  Configuration Result{.Excluded = Given.Excluded};
+  if (!Above)
+    consumeError(Above.takeError());
+  else if (Inherits)
+    Result = *Above;
+  else
+    Result.Excluded = Above->Excluded;
+  overlay(**Own, Folder, Result);
+  if (Error Failure = findMistakes(**Own, [&](const Twine &Message) {
+        Warnings.insert(("'" + Path + "': " + Message).str());
+      }))
     return createFileError(Path, std::move(Failure));
-  if (File.Inherits && OnlyFile.empty()) {
-    Expected<const Configuration &> Parent =
-        ofFolder(sys::path::parent_path(sys::path::parent_path(Path)));
-    if (!Parent)
-      return Parent.takeError();
-    Result = *Parent;
-  }
-  overlay(File.Own, Result);
   if (Error Failure = readSettings(Result))
     return createFileError(Path, std::move(Failure));
-  return Error::success();
+  enableChecks(Result);
+  return ByFolder[Folder] = std::move(Result);
 }
 
 Expected<const Configuration &> Configurations::ofFolder(StringRef Folder) {
   if (auto Known = ByFolder.find(Folder); Known != ByFolder.end())
     return Known->second;
-  std::string Path =
-      Folder.empty() ? OnlyFile : joinPath(Folder, ".clang-tidy");
-  if (!Folder.empty() && !sys::fs::is_regular_file(Path))
-    return ofFolder(sys::path::parent_path(Folder));
-  Configuration Result;
-  if (!Path.empty())
-    if (Error Failure = read(Path, Result))
-      return Failure;
-  enableChecks(Result);
-  return ByFolder[Folder] = std::move(Result);
+  SmallString<256> Path(Given.File);
+  if (Path.empty()) {
+    sys::path::append(Path, Folder, ".clang-tidy");
+    if (!sys::fs::is_regular_file(Path))
+      return ofFolder(sys::path::parent_path(Folder));
+  }
+  return readFolder(Folder, Path);
 }
 
 Expected<const Configuration &> Configurations::of(StringRef Source) {
-  return ofFolder(OnlyFile.empty() ? sys::path::parent_path(Source) : "");
+  return ofFolder(sys::path::parent_path(
+      Given.File.empty() ? Source.str() : report::realPath(Given.File)));
+}
+
+bool Configurations::excludes(StringRef File) {
+  Expected<const Configuration &> Own = of(File);
+  if (Own)
+    return Own->excludes(File);
+  consumeError(Own.takeError());
+  return ByFolder[""].excludes(File);
 }
 
 } // namespace cublas_lint::driver

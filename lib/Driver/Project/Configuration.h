@@ -1,5 +1,5 @@
-// Settings from .clang-tidy. Keys that mean nothing here are passed over, so
-// that a file written for any version of clang-tidy is read.
+// The settings of each source file, from .clang-tidy and the command line.
+// docs/configuration.md describes them.
 
 #ifndef CUBLAS_LINT_DRIVER_PROJECT_CONFIGURATION_H
 #define CUBLAS_LINT_DRIVER_PROJECT_CONFIGURATION_H
@@ -12,41 +12,69 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace cublas_lint::driver {
 
+/// The key of CheckOptions that lists the files to leave out.
+inline constexpr llvm::StringLiteral ExcludeOption = "cublas-lint.Exclude";
+
+/// A glob with a slash is a path below Folder. One without is the name of a
+/// file or folder at any depth below it.
+struct Exclusion {
+  std::string Folder, Glob;
+};
+
 struct Configuration {
-  std::vector<std::string> Checks; ///< Globs; the last that matches decides.
+  std::string Checks;                         ///< A list of globs.
   std::map<std::string, std::string> Options; ///< Those of these checks.
   std::optional<std::string> HeaderFilter, ExcludeHeaderFilter;
-  std::vector<std::string> ExtraArgsBefore, ExtraArgs;
+  std::vector<std::string> ExtraArgsBefore, ExtraArgs, RemovedArgs;
+  /// Of the command line and of every .clang-tidy above, inherited or not,
+  /// since vendored code often brings its own.
+  std::vector<Exclusion> Excluded;
 
   /// Derived from the above and the command line.
   std::vector<llvm::StringRef> Enabled;
   checks::Settings Settings;
 
-  bool enablesAny(llvm::StringRef Glob) const;
   bool showsHeader(llvm::StringRef Header) const;
+  bool excludes(llvm::StringRef File) const;
+  /// CommandLine, which starts with the compiler or is empty, as clang-tidy
+  /// would change it.
+  std::vector<std::string> adjust(std::vector<std::string> CommandLine) const;
+};
+
+/// What the command line says.
+struct Overrides {
+  std::string Checks;
+  std::string File; ///< Serves every folder, in place of .clang-tidy.
+  bool WithAdvice = false;
+  std::vector<Exclusion> Excluded;
 };
 
 class Configurations {
 public:
-  /// Checks is the value of --checks. File, if given, serves every folder.
-  static llvm::Expected<Configurations> create(llvm::StringRef Checks,
-                                               llvm::StringRef File);
+  static llvm::Expected<Configurations> create(Overrides Given);
 
   /// From the nearest .clang-tidy above Source, and those that it inherits.
   llvm::Expected<const Configuration &> of(llvm::StringRef Source);
 
+  /// For any file, even one whose own settings cannot be read.
+  bool excludes(llvm::StringRef File);
+
+  /// Mistakes in the files read so far, which clang-tidy puts up with too.
+  std::set<std::string> Warnings;
+
 private:
   llvm::Expected<const Configuration &> ofFolder(llvm::StringRef Folder);
-  llvm::Error read(llvm::StringRef Path, Configuration &Result);
+  llvm::Expected<const Configuration &> readFolder(llvm::StringRef Folder,
+                                                   llvm::StringRef Path);
   void enableChecks(Configuration &Result) const;
 
-  std::vector<std::string> CommandLineChecks;
-  std::string OnlyFile;
+  Overrides Given;
   llvm::StringMap<Configuration> ByFolder;
 };
 
