@@ -3,4 +3,4 @@ add_library(LintFrontend STATIC ${Sources})
 # Clang's AST headers take longer to compile than all of these files together.
 set_target_properties(LintFrontend PROPERTIES UNITY_BUILD ON
                                               UNITY_BUILD_BATCH_SIZE 0)
-target_link_libraries(LintFrontend PUBLIC LintFlow UsesClang)
+target_link_libraries(LintFrontend PUBLIC LintIR UsesClang)

@@ -13,6 +13,7 @@
 namespace clang {
 class ASTContext;
 class Decl;
+class Preprocessor;
 } // namespace clang
 
 namespace cublas_lint::frontend {
@@ -25,7 +26,7 @@ struct CompileError {
 /// Lowers the functions of TopLevel outside system headers, and what they call.
 /// A function that holds one of Errors, or an invalid expression, is left
 /// opaque, and is a gap of the module if it uses cuBLAS.
-flow::Module lower(clang::ASTContext &Context,
+flow::Module lower(clang::ASTContext &Context, clang::Preprocessor &Macros,
                    llvm::ArrayRef<clang::Decl *> TopLevel,
                    llvm::ArrayRef<CompileError> Errors);
 

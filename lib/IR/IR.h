@@ -14,6 +14,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -109,6 +110,7 @@ enum class Opcode : uint8_t {
   EndLifetime,
   IsAlive,     ///< Dest = whether the slot A has started and not ended.
   Discard,     ///< A is cast to void.
+  Assume,      ///< A is taken to be true, unless it is known to be false.
   AsCudaError, ///< A is used as a cudaError_t; Immediate is 1 if it is typed as
                ///< a cuBLAS status.
   Call,        ///< Dest = call Index, with Immediate registers in use. Target
@@ -147,6 +149,7 @@ struct Argument {
   bool IsCharacter = false; ///< Has type char before conversions.
   bool IsEditable = false;  ///< Text is what stands at Where, outside macros.
   bool IsWritten = false;   ///< A kernel certainly writes through it.
+  bool IsBroken = false;    ///< It does not compile, so its value is unknown.
   std::string Text;
 };
 
@@ -203,7 +206,7 @@ struct Function {
   bool IsSystem = false;
   bool IsNoReturn = false;
   bool IsDeviceOnly = false;
-  bool IsBroken = false; ///< Has a compile error, and so no code.
+  bool IsBroken = false; ///< Compile errors left it with no code at all.
   bool RunsAtStart = false;
   std::vector<Parameter> Parameters; ///< They arrive in the first registers.
   /// The front end fills Lowered. A module that was read back has Packed, since
@@ -250,6 +253,30 @@ struct DeviceCall {
   std::string Spelling, Symbol, Function;
 };
 
+/// An argument that is written as a character, or as host memory.
+struct MatchedArgument {
+  uint32_t Position = 0;
+  Place Where;
+  std::string Text;
+  bool IsEditable = false; ///< Text is what stands at Where, outside macros.
+  std::optional<int64_t> Character;
+  /// The local array that it names, or the local whose address it takes.
+  std::string Local;
+  Place Declared; ///< Of Local.
+};
+
+/// A cuBLAS call in host code, and what its syntax alone shows. These are also
+/// found where there is no IR, as in a template that is never instantiated.
+struct MatchedCall {
+  Place Where;
+  uint32_t LastLine = 0;
+  std::string Spelling, Symbol, Function;
+  bool IsResultDropped = false;
+  /// Where its result is compared with a cudaError_t.
+  std::optional<Place> UsedAsCudaError;
+  std::vector<MatchedArgument> Arguments;
+};
+
 struct Module {
   std::string MainFile;
   std::vector<std::string> Files;
@@ -261,6 +288,7 @@ struct Module {
   /// For each thrown type, the TypeNames that catch it.
   std::vector<std::vector<int32_t>> Exceptions;
   std::vector<DeviceCall> DeviceCalls;
+  std::vector<MatchedCall> Matched;
   std::vector<report::Gap> Gaps;
 
   report::Location locate(Place Where) const {
@@ -290,6 +318,12 @@ inline constexpr const char *Unshare = "<unshare>";
 inline constexpr const char *Forget = "<forget>";
 /// (pointer): it is kept where the analysis does not follow.
 inline constexpr const char *Escape = "<escape>";
+/// (axis), in a kernel: threadIdx, blockIdx, blockDim and gridDim. The axes x,
+/// y and z are 0, 1 and 2.
+inline constexpr const char *ThreadIndex = "<threadIdx>";
+inline constexpr const char *BlockIndex = "<blockIdx>";
+inline constexpr const char *BlockSize = "<blockDim>";
+inline constexpr const char *GridSize = "<gridDim>";
 } // namespace intrinsic
 
 } // namespace cublas_lint::flow

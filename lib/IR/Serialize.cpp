@@ -24,7 +24,8 @@ struct Schema {
             X.Where);
     else if constexpr (std::is_same_v<Record, Argument>)
       Visit(X.Value, X.Where, X.Ty, X.InnerElement, X.ObjectBytes, X.IsReadOnly,
-            X.IsByValue, X.IsCharacter, X.IsEditable, X.IsWritten, X.Text);
+            X.IsByValue, X.IsCharacter, X.IsEditable, X.IsWritten, X.IsBroken,
+            X.Text);
     else if constexpr (std::is_same_v<Record, Call>)
       Visit(X.Callee, X.Arguments, X.Spelling, X.VirtualKey, X.Stream,
             X.LastLine, X.IsLaunch, X.HasStatusType, X.PassesCallback,
@@ -48,11 +49,17 @@ struct Schema {
       Visit(X.Key, X.Function);
     else if constexpr (std::is_same_v<Record, DeviceCall>)
       Visit(X.Where, X.Spelling, X.Symbol, X.Function);
+    else if constexpr (std::is_same_v<Record, MatchedArgument>)
+      Visit(X.Position, X.Where, X.Text, X.IsEditable, X.Character, X.Local,
+            X.Declared);
+    else if constexpr (std::is_same_v<Record, MatchedCall>)
+      Visit(X.Where, X.LastLine, X.Spelling, X.Symbol, X.Function,
+            X.IsResultDropped, X.UsedAsCudaError, X.Arguments);
     else if constexpr (std::is_same_v<Record, report::Gap>)
       Visit(X.Where, X.Function, X.Reason, X.IsFailure);
     else
       Visit(X.MainFile, X.Files, X.Functions, X.Globals, X.Fields, X.Classes,
-            X.TypeNames, X.Exceptions, X.DeviceCalls, X.Gaps);
+            X.TypeNames, X.Exceptions, X.DeviceCalls, X.Matched, X.Gaps);
   }
 };
 

@@ -81,7 +81,7 @@ void FileAnalysis::run(ASTContext &Context, const checks::Settings &Options) {
       TopLevel.push_back(Scope);
 
   llvm::thread(StackBytes, [&] {
-    flow::Module Code = frontend::lower(Context, TopLevel, Errors);
+    flow::Module Code = frontend::lower(Context, Lexer, TopLevel, Errors);
     Outcome = checks::analyze(checks::Input{&Code}, Options);
   }).join();
   if (!Errors.empty())

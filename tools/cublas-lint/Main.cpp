@@ -1,5 +1,6 @@
 // The steps of the command, and its exit code. docs/command-line.md describes
 // it.
+#include "DumpIR.h"
 #include "Editing.h"
 #include "Filters.h"
 #include "Options.h"
@@ -62,12 +63,13 @@ Expected<ExitCode> run() {
   Expected<driver::Configurations> Configs = readConfigurations();
   if (!Configs)
     return Configs.takeError();
-  if (!writesDatabase())
+  if (!writesDatabase() && !dumpsIR())
     return lintAndReport(*Configs);
   Expected<std::unique_ptr<Pass>> Loaded = load(request(), *Configs);
   if (!Loaded)
     return Loaded.takeError();
-  if (Error Failure = writeDatabase((*Loaded)->Whole))
+  if (Error Failure =
+          dumpsIR() ? dumpIR(**Loaded) : writeDatabase((*Loaded)->Whole))
     return Failure;
   return Clean;
 }

@@ -265,7 +265,8 @@ private:
     }
     addOwnDeclarations(Context, TopLevel);
     // Lowering can raise more errors, which would move the list.
-    Module = frontend::lower(Context, TopLevel, std::vector(Log.Errors));
+    Module = frontend::lower(Context, getCompilerInstance().getPreprocessor(),
+                             TopLevel, std::vector(Log.Errors));
   }
 };
 

@@ -4,6 +4,7 @@
 #ifndef CUBLAS_LINT_FLOW_DOMAINS_ALGEBRA_H
 #define CUBLAS_LINT_FLOW_DOMAINS_ALGEBRA_H
 
+#include "IR/Fold.h"
 #include "IR/IR.h"
 #include "IR/Limits.h"
 
@@ -70,9 +71,6 @@ struct Term {
 };
 
 using TermList = llvm::SmallVector<Term, 8>;
-
-/// The result of an integer operation, unless it is undefined or overflows.
-std::optional<int64_t> fold(Opcode Op, int64_t A, int64_t B);
 
 class Algebra {
 public:

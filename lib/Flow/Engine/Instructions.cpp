@@ -145,6 +145,11 @@ void Interpreter::execute(Frame &In, State &S, const Instruction &Next) {
                            .Where = Heap.region(A.Region).Where};
     return;
   }
+  case Opcode::Assume:
+    if (const Polynomial Test = truthOf(Heap, A);
+        S.Path.holds(Math, Test) == Truth::Maybe)
+      S.Path.assume(Math, Test, true);
+    return;
   case Opcode::EndLifetime:
     return S.Objects.erase(A.Region);
   case Opcode::Store:

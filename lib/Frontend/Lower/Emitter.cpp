@@ -1,6 +1,6 @@
 #include "Frontend/Lower/Emitter.h"
 
-#include "Flow/Domains/Algebra.h"
+#include "IR/Fold.h"
 
 #include "llvm/ADT/STLExtras.h"
 

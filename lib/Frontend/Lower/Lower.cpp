@@ -4,6 +4,7 @@
 #include "Frontend/Lower/ModuleBuilder.h"
 #include "Frontend/Lower/Types.h"
 #include "Frontend/SourceText.h"
+#include "IR/Verify.h"
 
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -238,12 +239,14 @@ private:
 
 } // namespace
 
-flow::Module lower(ASTContext &Context, llvm::ArrayRef<Decl *> TopLevel,
+flow::Module lower(ASTContext &Context, Preprocessor &,
+                   llvm::ArrayRef<Decl *> TopLevel,
                    llvm::ArrayRef<CompileError> Errors) {
   flow::Module Out;
   Roots Lowering(Context, Out, Errors);
   Lowering.lower(TopLevel);
   Lowering.reportUnusedTemplates();
+  flow::assertValid(Out);
   return Out;
 }
 
