@@ -9,6 +9,7 @@
 #define CUBLAS_LINT_IR_IR_H
 
 #include "Api/Api.h"
+#include "IR/StatusMacros.h"
 #include "Report/Finding.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -24,6 +25,7 @@ inline constexpr int32_t None = -1;
 
 struct Place {
   uint32_t File = 0, Line = 0, Column = 0;
+  int32_t InMacro = None; ///< The first of a chain in Module::MacroPlaces.
 };
 
 /// Where memory is. Shared is pinned, registered or managed: valid on both
@@ -290,9 +292,16 @@ struct Module {
   std::vector<DeviceCall> DeviceCalls;
   std::vector<MatchedCall> Matched;
   std::vector<report::Gap> Gaps;
+  std::vector<Place> MacroPlaces; ///< For report::Location::InMacros.
+  StatusMacros Checking;
 
   report::Location locate(Place Where) const {
-    return {Files[Where.File], Where.Line, Where.Column};
+    report::Location Found{Files[Where.File], Where.Line, Where.Column};
+    while (Where.InMacro != None) {
+      Where = MacroPlaces[Where.InMacro];
+      Found.InMacros.push_back({Files[Where.File], Where.Line, Where.Column});
+    }
+    return Found;
   }
 };
 

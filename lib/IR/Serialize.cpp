@@ -12,8 +12,9 @@ namespace {
 struct Schema {
   template <class Archive, class T> static void members(Archive &Visit, T &X) {
     using Record = std::remove_const_t<T>;
-    if constexpr (std::is_same_v<Record, Place> ||
-                  std::is_same_v<Record, report::Location>)
+    if constexpr (std::is_same_v<Record, Place>)
+      Visit(X.File, X.Line, X.Column, X.InMacro);
+    else if constexpr (std::is_same_v<Record, report::Location>)
       Visit(X.File, X.Line, X.Column);
     else if constexpr (std::is_same_v<Record, Type>)
       Visit(X.Kind, X.Bytes, X.Element);
@@ -55,11 +56,16 @@ struct Schema {
     else if constexpr (std::is_same_v<Record, MatchedCall>)
       Visit(X.Where, X.LastLine, X.Spelling, X.Symbol, X.Function,
             X.IsResultDropped, X.UsedAsCudaError, X.Arguments);
+    else if constexpr (std::is_same_v<Record, WrappedCall>)
+      Visit(X.Where, X.Name, X.Macro, X.IsReusable, X.NeedsBlock, X.Returns);
+    else if constexpr (std::is_same_v<Record, BareCall>)
+      Visit(X.Where, X.Begin, X.End, X.IsInBlock, X.Returns, X.Macros);
     else if constexpr (std::is_same_v<Record, report::Gap>)
       Visit(X.Where, X.Function, X.Reason, X.IsFailure);
     else
       Visit(X.MainFile, X.Files, X.Functions, X.Globals, X.Fields, X.Classes,
-            X.TypeNames, X.Exceptions, X.DeviceCalls, X.Matched, X.Gaps);
+            X.TypeNames, X.Exceptions, X.DeviceCalls, X.Matched, X.Gaps,
+            X.MacroPlaces, X.Checking.Wrapped, X.Checking.Bare);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <compare>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace cublas_lint::report {
@@ -14,8 +15,17 @@ struct Location {
   std::string File; ///< Absolute.
   unsigned Line = 0;
   unsigned Column = 0;
+  /// Where the token stands in the macros that brought it here, as far as a
+  /// NOLINT may cover those places. Comparisons leave it out.
+  std::vector<Location> InMacros;
 
-  auto operator<=>(const Location &) const = default;
+  auto operator<=>(const Location &Other) const {
+    return std::tie(File, Line, Column) <=>
+           std::tie(Other.File, Other.Line, Other.Column);
+  }
+  bool operator==(const Location &Other) const {
+    return (*this <=> Other) == 0;
+  }
 };
 
 struct Note {

@@ -1,7 +1,7 @@
 // --dump-ir: what the front end makes of each file that was asked for.
 
-#ifndef CUBLAS_LINT_TOOLS_DUMPIR_H
-#define CUBLAS_LINT_TOOLS_DUMPIR_H
+#ifndef CUBLAS_LINT_TOOLS_CUBLAS_LINT_DUMPIR_H
+#define CUBLAS_LINT_TOOLS_CUBLAS_LINT_DUMPIR_H
 
 #include "Pass.h"
 
@@ -14,4 +14,4 @@ llvm::Error dumpIR(Pass &Loaded);
 
 } // namespace cublas_lint::command
 
-#endif // CUBLAS_LINT_TOOLS_DUMPIR_H
+#endif // CUBLAS_LINT_TOOLS_CUBLAS_LINT_DUMPIR_H

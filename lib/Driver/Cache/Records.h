@@ -47,7 +47,7 @@ struct RecordSchema {
       Visit(X.Dependencies, X.SharedDependencies, X.Headers, X.Defines, X.Needs,
             X.Module, X.Failure);
     else if constexpr (std::is_same_v<Record, report::Location>)
-      Visit(X.File, X.Line, X.Column);
+      Visit(X.File, X.Line, X.Column, X.InMacros);
     else if constexpr (std::is_same_v<Record, report::Note>)
       Visit(X.Where, X.Message);
     else if constexpr (std::is_same_v<Record, report::Fix>)

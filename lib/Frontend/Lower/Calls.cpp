@@ -105,6 +105,7 @@ flow::Argument FunctionBuilder::argument(const Expr *E, bool IsReference) {
       Context.getLangOpts());
   Passed.Where =
       Module.place(Range.isValid() ? Range.getBegin() : Written->getBeginLoc());
+  Passed.Where.InMacro = Module.place(Written->getBeginLoc()).InMacro;
   llvm::StringRef Text =
       Range.isValid()
           ? Lexer::getSourceText(Range, Sources, Context.getLangOpts())
@@ -163,6 +164,17 @@ static bool returnsItsArgument(unsigned Builtin) {
        Builtin::BI__builtin_expect_with_probability,
        Builtin::BI__builtin_launder, Builtin::BI__builtin_assume_aligned},
       Builtin);
+}
+
+/// Whether the call stands in a file as one piece of text. If a macro puts it
+/// together, the macro may use its arguments for something else too.
+static bool isWrittenOut(const CallExpr &Call, const SourceManager &Sources) {
+  const SourceLocation End = Call.getRParenLoc();
+  return Sources.getSpellingLoc(End) == Sources.getFileLoc(End) &&
+         Lexer::makeFileCharRange(
+             CharSourceRange::getTokenRange(Call.getSourceRange()), Sources,
+             LangOptions())
+             .isValid();
 }
 
 Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
@@ -232,6 +244,9 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
       Site.VirtualKey = Module.virtualKey(*Method);
   }
   addArguments(Site, Arguments);
+  for (flow::Argument &Passed : Site.Arguments)
+    Passed.IsEditable =
+        Passed.IsEditable && isWrittenOut(Call, Context.getSourceManager());
   const QualType Result = Call.getType();
   if (Call.isPRValue() && isAggregate(Result))
     Site.Arguments.push_back(objectArgument(Into, Result));

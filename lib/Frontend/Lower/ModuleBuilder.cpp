@@ -49,7 +49,32 @@ flow::Place ModuleBuilder::place(SourceLocation Loc) {
     Out.Files.emplace_back(Path);
   }
   return {Entry->second, Sources.getLineNumber(File, Offset),
-          Sources.getColumnNumber(File, Offset)};
+          Sources.getColumnNumber(File, Offset), macroPlaces(Loc)};
+}
+
+/// clang-tidy looks for a NOLINT at each step from a token out to its file.
+/// Only the steps in files that have one are kept.
+int32_t ModuleBuilder::macroPlaces(SourceLocation Loc) {
+  if (Loc.isFileID())
+    return flow::None;
+  const SourceManager &Sources = Context.getSourceManager();
+  int32_t Chain = flow::None;
+  for (;; Loc = Sources.getImmediateExpansionRange(Loc).getBegin()) {
+    const SourceLocation Spelled = Sources.getSpellingLoc(Loc);
+    const auto [Known, IsNew] =
+        HasNolint.try_emplace(Sources.getFileID(Spelled));
+    if (IsNew)
+      Known->second = Sources.getBufferDataOrNone(Known->first)
+                          .value_or("")
+                          .contains("NOLINT");
+    if (Known->second) {
+      flow::Place Step = place(Spelled);
+      Step.InMacro = Chain;
+      Chain = append(Out.MacroPlaces, Step);
+    }
+    if (Loc.isFileID())
+      return Chain;
+  }
 }
 
 std::string ModuleBuilder::mangle(const NamedDecl &D) {

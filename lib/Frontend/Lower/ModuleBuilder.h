@@ -46,12 +46,14 @@ public:
   flow::Module &Out;
 
 private:
+  int32_t macroPlaces(clang::SourceLocation Loc);
   std::string mangle(const clang::NamedDecl &D);
   void describe(const clang::FunctionDecl &Function, flow::Function &Described);
 
   BrokenTest IsBroken;
   std::unique_ptr<clang::MangleContext> Mangler;
   llvm::DenseMap<clang::FileID, uint32_t> Files;
+  llvm::DenseMap<clang::FileID, bool> HasNolint;
   llvm::DenseMap<const clang::Decl *, int32_t> Numbers, Guards;
   llvm::StringMap<int32_t> Intrinsics, TypeNames;
   /// Functions, and the variables whose initialisers become functions.
