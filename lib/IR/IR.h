@@ -294,6 +294,9 @@ struct Module {
   std::vector<report::Gap> Gaps;
   std::vector<Place> MacroPlaces; ///< For report::Location::InMacros.
   StatusMacros Checking;
+  /// The identifiers in code that compile errors kept from being lowered, and
+  /// the functions that such code may define. Both are unqualified and sorted.
+  std::vector<std::string> LostNames, LostDefinitions;
 
   report::Location locate(Place Where) const {
     report::Location Found{Files[Where.File], Where.Line, Where.Column};

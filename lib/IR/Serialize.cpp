@@ -65,7 +65,8 @@ struct Schema {
     else
       Visit(X.MainFile, X.Files, X.Functions, X.Globals, X.Fields, X.Classes,
             X.TypeNames, X.Exceptions, X.DeviceCalls, X.Matched, X.Gaps,
-            X.MacroPlaces, X.Checking.Wrapped, X.Checking.Bare);
+            X.MacroPlaces, X.Checking.Wrapped, X.Checking.Bare, X.LostNames,
+            X.LostDefinitions);
   }
 };
 
