@@ -80,7 +80,7 @@ private:
   /// One for each set of options among the linted files.
   void addJobs(const Group &Units, std::vector<Job> &Jobs) {
     Group Parsed;
-    std::map<std::map<std::string, std::string>, const Configuration *> Configs;
+    std::map<std::string, const Configuration *> Configs;
     for (const Unit *Each : Units) {
       bool IsLinted = Each->Use != Role::Context;
       if (const std::string &Failure = Code.of(Each).Failure;
@@ -90,7 +90,7 @@ private:
       }
       Parsed.push_back(Each);
       if (IsLinted)
-        Configs.try_emplace(Each->Config->Options, Each->Config);
+        Configs.try_emplace(Each->Config->analysisKey(), Each->Config);
     }
     for (const auto &[Options, Config] : Configs) {
       Job &New = Jobs.emplace_back();
@@ -98,15 +98,15 @@ private:
       New.IsWhole = Whole.IsWhole && Parsed.size() == Units.size() &&
                     Units.front()->Use != Role::Standby;
       for (const Unit *Each : Parsed)
-        New.Members.push_back({Each, Each->Use != Role::Context &&
-                                         Each->Config->Options == Options});
+        New.Members.push_back(
+            {Each, Each->Use != Role::Context &&
+                       Each->Config->analysisKey() == Options});
     }
   }
 
   std::string keyFor(const Job &Work) const {
-    std::string Bytes = toBytes(Run.ToolVersion, Work.IsWhole);
-    for (const auto &[Key, Value] : Work.Config->Options)
-      Bytes += toBytes(Key, Value);
+    std::string Bytes =
+        toBytes(Run.ToolVersion, Work.IsWhole, Work.Config->analysisKey());
     for (const Member &Each : Work.Members)
       Bytes += toBytes(keyOf(Code.of(Each.File).Module), Each.File->Target,
                        Each.IsLinted);

@@ -1,5 +1,7 @@
 // The checks as a clang-tidy module, for the plugin and for cublas-clangd.
 
+#include "Driver/Project/CheckGlobs.h"
+#include "Driver/Project/Configuration.h"
 #include "Report/Print.h"
 #include "Tidy/FileAnalysis.h"
 
@@ -31,6 +33,8 @@ public:
       if (Key.consume_front(Name) && Key.consume_front("."))
         if (std::optional<StringRef> Value = Options.get(Key))
           OwnOptions.emplace_back(Key, *Value);
+    if (llvm::StringSet<> *Known = Tidy->getOptionsCollector())
+      Known->insert(driver::ExcludeOption);
   }
 
   void storeOptions(ClangTidyOptions::OptionMap &All) override {
@@ -72,10 +76,12 @@ private:
             return std::nullopt;
           return Option->second.Value;
         });
-    if (Read)
-      return std::move(*Read);
-    configurationDiag("%0") << toString(Read.takeError());
-    return {};
+    checks::Settings Result;
+    if (llvm::Error Failure = std::move(Read).moveInto(Result))
+      configurationDiag("%0") << toString(std::move(Failure));
+    Result.Disabled = driver::checksOtherThan(
+        driver::enabledChecks(Tidy.getOptions().Checks.value_or("")));
+    return Result;
   }
 
   void emit(const report::Finding &Found, const SourceManager &Sources) {

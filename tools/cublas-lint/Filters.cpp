@@ -23,7 +23,7 @@ cl::opt<std::string>
              cl::desc("Report only what changed since this git revision"));
 cl::opt<bool> UnusedNolint("unused-nolint", cl::cat(Output),
                            cl::desc("Report NOLINTs that suppress nothing"));
-cl::opt<report::Severity>
+Choice<report::Severity>
     MinSeverity("min-severity", cl::cat(Output),
                 cl::init(report::Severity::Advice),
                 cl::desc("Report only this level and above"),

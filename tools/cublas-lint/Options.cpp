@@ -22,7 +22,7 @@ Exits with 0 if all is clean, 1 if there are findings, and 2 after a usage error
 or if cuBLAS code could not be analysed.
 )";
 
-cl::opt<When>
+Choice<When>
     Colour("colour", cl::cat(Output), cl::desc("When to use colour"),
            cl::values(clEnumValN(When::Auto, "auto", "On a terminal (default)"),
                       clEnumValN(When::Always, "always", "In a pipe too"),

@@ -5,6 +5,7 @@
 
 #include "llvm/Support/CommandLine.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +22,17 @@ inline cl::list<std::string>
           cl::desc("[files or folders] [-- compiler flags]"));
 inline cl::opt<bool> Quiet("quiet", cl::cat(Output),
                            cl::desc("Print no progress and no summary"));
+
+/// The values of each Choice, for the shells to complete.
+inline std::map<const cl::Option *, const cl::generic_parser_base *> Choices;
+
+/// An option whose value is one of cl::values().
+template <class T> struct Choice : cl::opt<T> {
+  template <class... Modifiers>
+  explicit Choice(const Modifiers &...Given) : cl::opt<T>(Given...) {
+    Choices[this] = &this->getParser();
+  }
+};
 
 /// What follows "--", if that was given.
 inline std::optional<std::vector<std::string>> CompilerFlags;

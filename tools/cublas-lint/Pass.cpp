@@ -3,6 +3,7 @@
 #include "Options.h"
 
 #include "Driver/Project/Toolkit.h"
+#include "IR/Limits.h"
 #include "Report/Print.h"
 
 #include "clang/Basic/Version.h"
@@ -62,6 +63,10 @@ cl::opt<bool> NoShortcuts("no-shortcuts", cl::cat(Work),
 cl::opt<bool> InProcess("in-process", cl::cat(Work),
                         cl::desc("Start no other process, for a debugger"));
 
+cl::list<std::string>
+    Limits("limit", cl::cat(Work), cl::Hidden, cl::value_desc("name=value"),
+           cl::desc("Change a limit of the analysis, for tests"));
+
 /// Returns the folder to remove after the run, if there is one.
 std::string configure(Context &Run) {
   Run.UseShortcuts = !NoShortcuts;
@@ -74,8 +79,8 @@ std::string configure(Context &Run) {
     sys::path::append(Folder, "cublas-lint");
   if (auto Self = MemoryBuffer::getFile(executablePath());
       Self && !NoCache && !Folder.empty()) {
-    Run.ToolVersion =
-        keyOf((*Self)->getBuffer()) + clang::getClangFullVersion();
+    Run.ToolVersion = keyOf((*Self)->getBuffer()) +
+                      clang::getClangFullVersion() + join(Limits, ",");
     Run.Store = Cache(Folder.str().str());
     Run.KeepsStore = true;
     return "";
@@ -143,6 +148,9 @@ Expected<std::unique_ptr<Pass>> load(const Request &Wanted,
                                      Configurations &Configs) {
   if (Timeout == 0)
     return createStringError("--timeout must be at least 1");
+  for (const std::string &Assignment : Limits)
+    if (Error Failure = flow::Limit.set(Assignment))
+      return Failure;
   auto New = std::make_unique<Pass>();
   if (Error Failure =
           loadProject(Wanted, New->Run.Disk, New->Run.Shapes, Configs)

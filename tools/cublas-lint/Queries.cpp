@@ -1,5 +1,6 @@
 #include "Queries.h"
 
+#include "Completion.h"
 #include "Options.h"
 
 #include "Checks/Analysis.h"
@@ -17,6 +18,12 @@ cl::opt<bool> ListChecks("list-checks", cl::cat(Output),
 cl::opt<std::string> Explain("explain", cl::cat(Output),
                              cl::value_desc("check"),
                              cl::desc("Describe a check, and stop"));
+Choice<Shell>
+    Completion("completion", cl::cat(Work),
+               cl::desc("Print a shell's completion script"),
+               cl::values(clEnumValN(Shell::Bash, "bash", "For Bash"),
+                          clEnumValN(Shell::Zsh, "zsh", "For Zsh"),
+                          clEnumValN(Shell::Fish, "fish", "For fish")));
 
 } // namespace
 
@@ -33,6 +40,10 @@ Expected<bool> answerQuery() {
   if (Explain.getNumOccurrences()) {
     if (Error Failure = report::explainCheck(Explain, outs()))
       return Failure;
+    return true;
+  }
+  if (Completion.getNumOccurrences()) {
+    printCompletion(Completion, outs());
     return true;
   }
   return false;

@@ -2,6 +2,7 @@
 
 #include "Options.h"
 
+#include "Checks/Analysis.h"
 #include "Report/Print.h"
 
 using namespace llvm;
@@ -9,7 +10,7 @@ using namespace llvm;
 namespace cublas_lint::command {
 namespace {
 
-cl::opt<report::Format> Format(
+Choice<report::Format> Format(
     "format", cl::cat(Output), cl::desc("How to print the findings"),
     cl::values(
         clEnumValN(report::Format::Text, "text", "For people (default)"),
@@ -21,7 +22,9 @@ cl::opt<report::Format> Format(
 void printFindings(Pass &Done, const std::string &Here) {
   bool IsText = Format == report::Format::Text;
   report::print(Done.Result.All, Format,
-                {IsText ? Here : report::projectRoot(Here)}, Done.Code, outs());
+                {.Root = IsText ? Here : report::projectRoot(Here),
+                 .SeverityOf = checks::severityOf},
+                Done.Code, outs());
   outs().flush();
 }
 

@@ -31,11 +31,19 @@ std::vector<StringRef> enabledChecks(StringRef List, bool WithAdvice) {
   GlobList Globs(List);
   std::vector<StringRef> Enabled;
   for (StringRef Name : checks::checkNames())
-    if (false /*ADVICE*/
+    if (checks::severityOf(Name) == report::Severity::Advice
             ? enablesAdvice(Globs, Name, WithAdvice)
             : Globs.contains(Name))
       Enabled.push_back(Name);
   return Enabled;
+}
+
+std::vector<std::string> checksOtherThan(ArrayRef<StringRef> Enabled) {
+  std::vector<std::string> Others;
+  for (StringRef Name : checks::checkNames())
+    if (!is_contained(Enabled, Name))
+      Others.push_back(Name.str());
+  return Others;
 }
 
 std::string withDefaultChecks(StringRef List) {

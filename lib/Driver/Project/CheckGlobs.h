@@ -4,6 +4,7 @@
 #ifndef CUBLAS_LINT_DRIVER_PROJECT_CHECKGLOBS_H
 #define CUBLAS_LINT_DRIVER_PROJECT_CHECKGLOBS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
@@ -15,6 +16,10 @@ namespace cublas_lint::driver {
 /// exact name, or WithAdvice.
 std::vector<llvm::StringRef> enabledChecks(llvm::StringRef List,
                                            bool WithAdvice = false);
+
+/// All the other checks, for checks::Settings::Disabled.
+std::vector<std::string>
+checksOtherThan(llvm::ArrayRef<llvm::StringRef> Enabled);
 
 /// A list that enables no cuBLAS check, such as "-*,bugprone-*", was written
 /// with no thought of them. This gives one that has them on, apart from those

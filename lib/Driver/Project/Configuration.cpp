@@ -121,6 +121,13 @@ std::string spellOut(StringRef Checks) {
 
 } // namespace
 
+std::string Configuration::analysisKey() const {
+  std::string Key = join(Settings.Disabled, ",");
+  for (const auto &[Name, Value] : Options)
+    Key += '\0' + Name + '=' + Value;
+  return Key;
+}
+
 bool Configuration::showsHeader(StringRef Header) const {
   auto Matches = [&](StringRef Pattern) {
     return !Pattern.empty() && Regex(Pattern).match(Header);
@@ -165,6 +172,7 @@ Expected<Configurations> Configurations::create(Overrides Given) {
 void Configurations::enableChecks(Configuration &Result) const {
   Result.Enabled = enabledChecks(
       withDefaultChecks(Result.Checks) + Given.Checks, Given.WithAdvice);
+  Result.Settings.Disabled = checksOtherThan(Result.Enabled);
 }
 
 Expected<const Configuration &> Configurations::readFolder(StringRef Folder,

@@ -40,6 +40,8 @@ struct Configuration {
   std::vector<llvm::StringRef> Enabled;
   checks::Settings Settings;
 
+  /// Equal for configurations under which an analysis gives the same results.
+  std::string analysisKey() const;
   bool showsHeader(llvm::StringRef Header) const;
   bool excludes(llvm::StringRef File) const;
   /// CommandLine, which starts with the compiler or is empty, as clang-tidy
