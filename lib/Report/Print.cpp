@@ -61,18 +61,15 @@ static json::Value toGitLab(const Results &All, StringRef Root, Sources &Code) {
   std::vector<Finding> Items = All.Findings;
   for (const Gap &Lost : All.Gaps)
     if (Lost.IsFailure)
-      Items.push_back({.Where = Lost.Where,
-                       .Check = "cublas-not-analysed",
-                       .Message = describe(Lost),
-                       .Function = Lost.Function,
-                       .Level = Severity::Warning});
+      Items.push_back(
+          {Lost.Where, "cublas-not-analysed", describe(Lost), Lost.Function});
   json::Array Report;
   for (auto [Item, Fingerprint] : zip(Items, fingerprints(Items, Root, Code)))
     Report.push_back(json::Object{
         {"check_name", Item.Check},
         {"description", messageWithNotes(Item, Root, "; ")},
         {"fingerprint", Fingerprint},
-        {"severity", bySeverity(Item.Level, "info", "major", "critical")},
+        {"severity", bySeverity(Item.Level, "info", "minor", "major")},
         {"location",
          json::Object{{"path", jsonString(relativePath(Item.Where.File, Root))},
                       {"lines", json::Object{{"begin", std::max(Item.Where.Line,

@@ -120,6 +120,17 @@ TEST(Json, RoundTrips) {
   EXPECT_EQ(Read.Stats.UnknownSources.at(0).Name, "tensor::data");
 }
 
+TEST(Json, OpensWhatTheFirstReleaseWrote) {
+  Results Read = cantFail(readResults(RELEASED_FILES "/0.1.0/findings.json"));
+  ASSERT_EQ(Read.Findings.size(), 5U);
+  const Finding &Letter = Read.Findings[3];
+  EXPECT_EQ(Letter.Check, "cublas-char-argument");
+  EXPECT_EQ(Letter.Where, (Location{"/project/a.cpp", 7, 42}));
+  EXPECT_EQ(Letter.Fixes.at(0).Replacement, "CUBLAS_OP_N");
+  EXPECT_EQ(Letter.About.value().Operand, "trans");
+  EXPECT_EQ(Read.Stats.Calls, 3U);
+}
+
 TEST(Json, IsUtf8WhateverTheSourceIs) {
   for (Format Kind : {Format::Json, Format::Sarif, Format::GitLab})
     EXPECT_TRUE(json::isUTF8(printed(example("/p/caf\xE9.c"), Kind)));
