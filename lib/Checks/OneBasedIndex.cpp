@@ -18,17 +18,24 @@ static flow::Symbol misusedIndex(const flow::Moment &At, Value Pointer) {
         Math.sub(Math.substitute(Pointer.Number, Index, {2}), First);
     const bool StartsAtSearch = Search->second.Region == Pointer.Region &&
                                 Search->second.Number == First;
+    const std::optional<Polynomial> Bytes =
+        At.Heap.object(At.Now, Pointer.Region).Bytes;
+    const bool IsElsewhere = First == Step &&
+                             Search->second.Region != Pointer.Region &&
+                             Search->second.Number.is(0);
     const bool HasSpareFirstEntry =
-        First == Step && Search->second.Region != Pointer.Region &&
-        Search->second.Number.is(0) &&
-        At.Heap.object(At.Now, Pointer.Region).Bytes ==
-            Math.mul(Step, Math.add(Length, {1}));
+        IsElsewhere && Bytes == Math.mul(Step, Math.add(Length, {1}));
+    // A table of another type and length, such as the names of the months, is
+    // no copy of what was searched, and may well count from 1.
+    const bool IsUnrelated = IsElsewhere && Bytes != Math.mul(Step, Length) &&
+                             Pointer.Element != Search->second.Element;
     // After a test that it is not the last, the next element is meant.
     const bool WantsNext =
         At.Now.Path.holds(Math, Math.apply(flow::Opcode::Less,
                                            flow::Algebra::of(Index), Length)) ==
         Truth::Yes;
-    if (!StartsAtSearch && !HasSpareFirstEntry && !WantsNext && !First.is(0))
+    if (!StartsAtSearch && !HasSpareFirstEntry && !IsUnrelated && !WantsNext &&
+        !First.is(0))
       return Index;
   }
   return 0;

@@ -47,12 +47,18 @@ static bool canHold(DataType Held, DataType Wanted, bool IsScalar) {
 static DataType contentType(CublasCall &Call, const Access &Operand) {
   const flow::Object &Memory =
       Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region);
+  // Where the end of a write is not known, only its start has its type.
+  const DataType OfFill = Memory.Bytes || Operand.Pointer.Number.is(0)
+                              ? Memory.Fill.Element
+                              : api::Untyped;
   if (!Operand.Pointer.Number.isConstant())
-    return Memory.Cells.empty() ? Memory.Fill.Element : api::Untyped;
+    return Memory.Cells.empty() ? OfFill : api::Untyped;
   const int64_t Offset = Operand.Pointer.Number.Constant;
   for (const flow::Cell &Each : Memory.Cells) {
     if (Each.Offset > Offset || Offset >= Each.end())
       continue;
+    if (Each.end() >= flow::Endless && Each.Offset != Offset)
+      return api::Untyped;
     if (Each.Content.Kind == flow::ValueKind::Real && Each.Offset == Offset &&
         Each.Bytes >= 4)
       return Each.Bytes == 4 ? api::Real32F : api::Real64F;
@@ -62,7 +68,7 @@ static DataType contentType(CublasCall &Call, const Access &Operand) {
       return Operand.Type;
     return Each.Content.isPointer() ? api::Address : Each.Content.Element;
   }
-  return Memory.Fill.Element;
+  return OfFill;
 }
 
 static bool fillsAllocation(CublasCall &Call, const Access &Operand,
@@ -78,8 +84,16 @@ static void checkType(CublasCall &Call, Access &Operand, Suspicions &Found) {
   const bool IsScalar = Operand.Shape->Kind == api::OperandKind::Scalar;
   DataType Held =
       Operand.Reads == Truth::No ? api::Untyped : contentType(Call, Operand);
+  const flow::Region &Memory = Call.At.Heap.region(Operand.Pointer.Region);
+  const bool IsOnlyDeclared = Held == api::Untyped && !IsScalar;
   if (Held == api::Untyped) {
     Held = Operand.Pointer.Element;
+    // A cast of raw or reused storage says how the program steps through it,
+    // and not what it holds.
+    if (!IsScalar && Held != Memory.Element &&
+        (Memory.Kind == flow::RegionKind::Foreign ||
+         Memory.Kind == flow::RegionKind::Choice))
+      return;
     // An allocation that fits exactly was made for this type, whatever points
     // to it.
     if (!IsScalar && api::typeSize(Held) != Operand.ElementSize &&
@@ -98,6 +112,9 @@ static void checkType(CublasCall &Call, Access &Operand, Suspicions &Found) {
                        routineName(Call), verb(Operand), Operand.Shape->Name,
                        api::typeName(Operand.Type)),
                Found);
+  Made.RestsOnDeclaredType =
+      IsOnlyDeclared &&
+      !Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region).Bytes;
   noteOrigin(Made, Call.At, Operand.Pointer);
   // The other scalars are wrong for the same reason.
   for (Access &Other : Call.Accesses)

@@ -51,6 +51,7 @@ Suspicion &reportOn(CublasCall &Call, Access &Operand, std::string Message,
   Suspicion &Made =
       reportOn(Call, Operand.Shape->Parameter, std::move(Message), Found);
   Made.Finding.About->Operand = Operand.Shape->Name;
+  Made.Subject = Operand.Pointer.isPointer() ? Operand.Pointer.Region : 0;
   return Made;
 }
 

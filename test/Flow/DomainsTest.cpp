@@ -51,7 +51,7 @@ TEST_F(Sizes, JoinKeepsWhatBothPathsKnow) {
   Path.assume(Math, less({9}, N), true);
   Path.assume(Math, M, true);
   Other.assume(Math, less({4}, N), true);
-  Path.join(Other);
+  Path.join(Math, Other);
   EXPECT_EQ(Path.range(Math, N).Low, 5);
   EXPECT_EQ(Path.holds(Math, M), Truth::Maybe);
 }

@@ -20,9 +20,23 @@ Polynomial Algebra::newSymbol(const SymbolInfo &Info, uint8_t Depth) {
 }
 
 Polynomial Algebra::fresh(SymbolKind Kind, llvm::StringRef Name) {
-  return newSymbol(
-      {.Kind = Kind, .IsBlurred = Kind == SymbolKind::Blurred, .Name = Name},
-      0);
+  Loss Lost;
+  if (Kind == SymbolKind::Unknown || Kind == SymbolKind::Blurred)
+    Lost = Occasion;
+  if (Kind == SymbolKind::Blurred && !Lost)
+    Lost.Why = LossKind::Untracked;
+  return newSymbol({.Kind = Kind,
+                    .IsBlurred = Kind == SymbolKind::Blurred,
+                    .Lost = Lost,
+                    .Name = Name},
+                   0);
+}
+
+Loss Algebra::lossOf(Polynomial P) const {
+  Loss First;
+  mentions(P,
+           [&](Symbol S) { return static_cast<bool>(First = info(S).Lost); });
+  return First;
 }
 
 Symbol Algebra::asSymbol(Polynomial P) {
@@ -215,10 +229,22 @@ Polynomial Algebra::derive(Opcode Op, Polynomial A, Polynomial B,
         Depth = std::max(Depth, Symbols[S].Depth + 1U);
   // Walking a derived symbol is exponential in its depth.
   IsOpaque |= Depth > Limit.DerivationDepth;
+  Loss Lost;
+  if (IsOpaque) {
+    Lost = A.isConstant() && B.isConstant()
+               ? Loss{LossKind::Untracked, Occasion.Where}
+           : lossOf(A) ? lossOf(A)
+                       : lossOf(B);
+    // Computed data, such as a residual, may lie on either side of a threshold.
+    if (Lost.Why == LossKind::Untracked &&
+        (Op == Opcode::Less || Op == Opcode::LessEqual))
+      Lost = {};
+  }
   return newSymbol({.Kind = SymbolKind::Derived,
                     .Op = Op,
                     .IsBlurred = isBlurred(A) || isBlurred(B),
                     .IsOpaque = IsOpaque,
+                    .Lost = Lost,
                     .A = A,
                     .B = B},
                    IsOpaque ? 0 : Depth);

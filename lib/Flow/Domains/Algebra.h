@@ -4,6 +4,7 @@
 #ifndef CUBLAS_LINT_FLOW_DOMAINS_ALGEBRA_H
 #define CUBLAS_LINT_FLOW_DOMAINS_ALGEBRA_H
 
+#include "Flow/Domains/Loss.h"
 #include "IR/Fold.h"
 #include "IR/IR.h"
 #include "IR/Limits.h"
@@ -14,6 +15,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Allocator.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <array>
 #include <compare>
@@ -53,6 +55,10 @@ struct SymbolInfo {
   bool IsOpaque = false;  ///< Derived, but not by integer arithmetic.
   /// Tells whether there are command-line arguments: often there are none.
   bool CountsArguments = false;
+  /// Some join dropped a condition on it, so a new test of it may go a way that
+  /// the joined paths had ruled out.
+  bool WasForgotten = false;
+  Loss Lost; ///< Why its value is not known.
   Polynomial A, B;
   llvm::StringRef Name;
 };
@@ -75,6 +81,16 @@ using TermList = llvm::SmallVector<Term, 8>;
 class Algebra {
 public:
   Algebra();
+
+  /// What new symbols blame for being unknown. The interpreter keeps its place
+  /// up to date.
+  Loss Occasion{LossKind::Untracked};
+  /// Sets the occasion's reason for as long as the result lives.
+  [[nodiscard]] llvm::SaveAndRestore<LossKind> losing(LossKind Why) {
+    return {Occasion.Why, Why};
+  }
+  /// That of the first symbol in P that has one.
+  Loss lossOf(Polynomial P) const;
 
   Polynomial fresh(SymbolKind Kind, llvm::StringRef Name = {});
   static Polynomial of(Symbol S) { return {0, S | SingleSymbol}; }

@@ -119,6 +119,7 @@ Value Memory::generalize(State &S, const Spread &Stored, Polynomial Offset) {
 
 /// The one value that stands for all that an uncertain offset may hold.
 Value Memory::loadAnywhere(State &S, Value Pointer, Type Ty, Site Where) {
+  const auto Blame = Math.losing(LossKind::UncertainIndex);
   const Object In = object(S, Pointer.Region);
   const Polynomial Offset = Pointer.Number;
   const Range Offsets = S.Path.range(Math, Offset);
@@ -238,6 +239,9 @@ void Memory::blurRange(State &S, RegionId Id, Range Bytes, Value With) {
 
 void Memory::storeAnywhere(State &S, Value Pointer, Value Content,
                            int64_t Bytes) {
+  const auto Blame =
+      Math.losing(Content.Kind == ValueKind::Real ? LossKind::Untracked
+                                                  : LossKind::UncertainIndex);
   const Polynomial Offset = Pointer.Number;
   const Range Offsets = S.Path.range(Math, Offset);
   const int64_t End = bounded(Offsets.High) + Bytes;
@@ -280,7 +284,12 @@ void Memory::store(State &S, Value Pointer, Value Content, int64_t Bytes) {
   if (!Pointer.isPointer())
     return escape(S, Content);
   const Region &Shape = region(Pointer.Region);
-  if (Shape.Kind == RegionKind::Foreign || Shape.Kind == RegionKind::Choice)
+  if (Shape.Kind == RegionKind::Foreign && Content.isPointer() &&
+      Math.isBlurred(Shape.Address))
+    clobberEscapedPointers(S);
+  // Any kernel can read a __device__ or __managed__ variable.
+  if (Shape.Kind == RegionKind::Foreign || Shape.Kind == RegionKind::Choice ||
+      (Shape.Kind == RegionKind::Global && Shape.Where != Space::Host))
     escape(S, Content);
   if (!isPlain(Pointer.Number))
     return storeAnywhere(S, Pointer, Content, Bytes);
@@ -307,6 +316,9 @@ void Memory::fill(State &S, Value Pointer, std::optional<Polynomial> Bytes,
       !Bytes || Before.Bytes == Math.add(Pointer.Number, *Bytes);
   if (!isPlain(Pointer.Number) || Before.IsMany ||
       (!IsRest && !isPlain(*Bytes))) {
+    // Not all of the range holds data of this type.
+    if (!isPlain(Pointer.Number))
+      With.Element = api::Untyped;
     const int64_t End =
         Bytes ? S.Path.range(Math, Math.add(Pointer.Number, *Bytes)).High
               : Endless;

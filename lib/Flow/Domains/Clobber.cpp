@@ -78,6 +78,8 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
     if (IsPart)
       return put(S, Contents,
                  {Offset.Constant, Within.Bytes, opaque(Within.Leaves)});
+    if (How.MayRegister && Contents.Where == Space::Host)
+      Contents.Where = Space::Unknown;
     Contents.Fill = opaque(Within.Leaves);
     Contents.Cells.clear();
     Contents.Spreads.clear();
@@ -86,6 +88,21 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
   Visit(Pointer.Region, How, Pointer.Number);
   while (!Work.empty())
     Visit(Work.pop_back_val(), {}, {});
+}
+
+void Memory::clobberEscapedPointers(State &S) {
+  for (const RegionId Id : llvm::to_vector(S.Exposed)) {
+    const Object *Contents = S.Objects.find(Id);
+    if (!Contents || !Contents->HasEscaped ||
+        region(Id).Kind == RegionKind::Library)
+      continue;
+    for (const Cell &Each : llvm::to_vector(Contents->Cells))
+      if (Each.Bytes == PointerType.Bytes &&
+          (Each.Content.isPointer() || Each.Content.isZero())) {
+        escape(S, Each.Content);
+        put(S, edit(S, Id), {Each.Offset, Each.Bytes, opaque()});
+      }
+  }
 }
 
 void Memory::clobberExposed(State &S, bool SeesPrivateGlobals) {

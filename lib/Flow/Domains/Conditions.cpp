@@ -98,7 +98,53 @@ Comparison unwrap(Algebra &Math, Comparison Test) {
   return Test;
 }
 
+void markForgotten(Algebra &Math, uint32_t Terms) {
+  llvm::SmallVector<Symbol> Leaves;
+  Math.leaves({0, Terms}, Leaves);
+  for (const Symbol Each : Leaves)
+    Math.info(Each).WasForgotten = true;
+}
+
+/// Makes Mine admit what Theirs does. False if it now admits more than the two.
+bool widenBound(Conditions::Bound &Mine, const Conditions::Bound &Theirs) {
+  llvm::SmallVector<int64_t, 1> Excluded;
+  for (const int64_t Value :
+       llvm::concat<const int64_t>(Mine.Excluded, Theirs.Excluded))
+    if (!Mine.admits(Value) && !Theirs.admits(Value) &&
+        !llvm::is_contained(Excluded, Value))
+      Excluded.push_back(Value);
+  // Ranges that lie apart overlap in a range with its ends swapped.
+  const Range Overlap = Mine.Values & Theirs.Values;
+  const int64_t Gap =
+      Overlap.Low <= Overlap.High
+          ? 0
+          : fold(Opcode::Sub, Overlap.Low, Overlap.High).value_or(INT64_MAX) -
+                1;
+  const bool IsExact =
+      Gap == 0 || Gap + Excluded.size() <= Limit.ExcludedValues;
+  for (int64_t Step = 1; IsExact && Step <= Gap; ++Step)
+    if (!llvm::is_contained(Excluded, Overlap.High + Step))
+      Excluded.push_back(Overlap.High + Step);
+  Mine.Excluded = std::move(Excluded);
+  Mine.Values = {std::min(Mine.Values.Low, Theirs.Values.Low),
+                 std::max(Mine.Values.High, Theirs.Values.High)};
+  Mine.FollowsJoin |= Theirs.FollowsJoin;
+  return IsExact;
+}
+
 } // namespace
+
+Condition Condition::of(const Algebra &Math, Polynomial Subject) {
+  return {Subject, Math.Occasion.Where, Math.mentions(Subject, [&](Symbol S) {
+            return Math.info(S).WasForgotten;
+          })};
+}
+
+bool Conditions::Bound::excludes(const Bound &Other) const {
+  const Range Both = Values & Other.Values;
+  return Both.Low > Both.High ||
+         (Both.isPoint() && !(admits(Both.Low) && Other.admits(Both.Low)));
+}
 
 bool Conditions::Bound::admits(int64_t Value) const {
   return Values.contains(Value) && !llvm::is_contained(Excluded, Value);
@@ -116,13 +162,15 @@ const Conditions::Bound *Conditions::find(uint32_t Terms) const {
   return Found == bounds().end() ? nullptr : Found;
 }
 
-Conditions::Bound &Conditions::insert(uint32_t Terms) {
+Conditions::Bound &Conditions::insert(Algebra &Math, uint32_t Terms) {
   std::vector<Bound> &Bounds = own();
   if (const Bound *Existing = find(Terms))
     return Bounds[Existing - Bounds.data()];
   if (Bounds.size() == Limit.Conditions) {
     // The oldest are the program's own flags, and the newest are in use.
-    Bounds.erase(Bounds.begin() + Limit.Conditions / 2);
+    const auto Dropped = Bounds.begin() + Limit.Conditions / 2;
+    markForgotten(Math, Dropped->Terms);
+    Bounds.erase(Dropped);
     IsIncomplete = true;
   }
   return Bounds.emplace_back(Bound{Terms});
@@ -216,7 +264,13 @@ bool Conditions::require(Algebra &Math, Opcode Op, Polynomial P) {
   const Scaled Form = normalize(Math, P);
   if (Form.Constant <= INT64_MIN + 1)
     return true;
-  Bound &B = insert(Form.Terms);
+  Bound &B = insert(Math, Form.Terms);
+  B.Tested = Math.Occasion.Where;
+  B.FollowsJoin |= Condition::of(Math, P).FollowsJoin;
+  if (B.Excluded.size() >= Limit.ExcludedValues) {
+    B.Excluded.erase(B.Excluded.begin());
+    markForgotten(Math, B.Terms);
+  }
   const int64_t Edge = -Form.Constant - (Op == Opcode::Less);
   if (Op == Opcode::Equal)
     B.Values = B.Values & point(Edge / Form.Scale);
@@ -279,41 +333,58 @@ Polynomial Conditions::resolve(Algebra &Math, Polynomial P) const {
   return P;
 }
 
-void Conditions::join(const Conditions &Other) {
+llvm::SmallVector<Condition, 2>
+Conditions::contradictions(const Conditions &Other) const {
+  llvm::SmallVector<Condition, 2> Found;
+  for (const Bound &Mine : bounds())
+    if (const Bound *Theirs = Other.find(Mine.Terms);
+        Theirs && Mine.excludes(*Theirs))
+      Found.push_back(Mine.condition());
+  return Found;
+}
+
+llvm::SmallVector<Condition, 2>
+Conditions::differences(const Conditions &Other) const {
+  llvm::SmallVector<Condition, 2> Found;
+  for (const Bound &Mine : bounds())
+    if (const Bound *Theirs = Other.find(Mine.Terms);
+        !Theirs || *Theirs != Mine)
+      Found.push_back(Mine.condition());
+  for (const Bound &Theirs : Other.bounds())
+    if (!find(Theirs.Terms))
+      Found.push_back(Theirs.condition());
+  return Found;
+}
+
+void Conditions::join(Algebra &Math, const Conditions &Other) {
   IsIncomplete |= Other.IsIncomplete;
   if (Shared == Other.Shared || bounds() == Other.bounds())
     return;
-  const auto IsEquation = [](const Bound &B) {
-    return B.Values.isPoint() && !Algebra::asSymbol({0, B.Terms});
+  const auto IsEquation = [](const Bound *B) {
+    return B && B->Values.isPoint() && !Algebra::asSymbol({0, B->Terms});
   };
-  unsigned Differences = 0;
-  bool LosesEquation = false;
-  for (const Bound &Theirs : Other.bounds())
-    if (!find(Theirs.Terms)) {
-      ++Differences;
-      LosesEquation |= IsEquation(Theirs);
-    }
+  const llvm::SmallVector<Condition, 2> Different = differences(Other);
+  // The two sides of one branch together say nothing, so that much is exact.
+  // What else differs held on one side only, and is forgotten.
+  bool HasBranch = false;
+  for (const Condition &Each : Different) {
+    const Bound *Mine = find(Each.Subject.Terms);
+    const Bound *Theirs = Other.find(Each.Subject.Terms);
+    IsIncomplete |=
+        Different.size() > 1 && (IsEquation(Mine) || IsEquation(Theirs));
+    const bool IsBranch = Mine && Theirs && Mine->excludes(*Theirs) &&
+                          !std::exchange(HasBranch, true);
+    if (!IsBranch && Different.size() > 1)
+      markForgotten(Math, Each.Subject.Terms);
+  }
   llvm::erase_if(own(), [&](Bound &Mine) {
     const Bound *Theirs = Other.find(Mine.Terms);
-    if (Theirs && *Theirs == Mine)
-      return false;
-    ++Differences;
-    LosesEquation |= IsEquation(Mine) || (Theirs && IsEquation(*Theirs));
     if (!Theirs)
       return true;
-    llvm::SmallVector<int64_t, 1> Excluded;
-    for (const int64_t Value :
-         llvm::concat<const int64_t>(Mine.Excluded, Theirs->Excluded))
-      if (!Mine.admits(Value) && !Theirs->admits(Value) &&
-          !llvm::is_contained(Excluded, Value))
-        Excluded.push_back(Value);
-    Mine.Excluded = std::move(Excluded);
-    Mine.Values = {std::min(Mine.Values.Low, Theirs->Values.Low),
-                   std::max(Mine.Values.High, Theirs->Values.High)};
+    if (*Theirs != Mine && !widenBound(Mine, *Theirs))
+      markForgotten(Math, Mine.Terms);
     return Mine.Values == Range() && Mine.Excluded.empty();
   });
-  // One difference is the two sides of one branch, which together say nothing.
-  IsIncomplete |= LosesEquation && Differences > 1;
 }
 
 void Conditions::forget(const Algebra &Math,

@@ -24,6 +24,20 @@ struct Range {
   bool operator==(const Range &) const = default;
 };
 
+/// Something that a path has tested.
+struct Condition {
+  Polynomial Subject;
+  uint32_t Tested = 0; ///< The site of the latest test.
+  /// It was tested after a join had dropped what was known of it.
+  bool FollowsJoin = false;
+
+  /// Of a test that is made now.
+  static Condition of(const Algebra &Math, Polynomial Subject);
+  bool operator==(const Condition &Other) const {
+    return Subject == Other.Subject;
+  }
+};
+
 class Conditions {
 public:
   struct Bound {
@@ -31,8 +45,16 @@ public:
     Range Values;
     llvm::SmallVector<int64_t, 1> Excluded;
 
+    uint32_t Tested = 0;
+    bool FollowsJoin = false;
+
+    Condition condition() const { return {{0, Terms}, Tested, FollowsJoin}; }
     bool admits(int64_t Value) const;
-    bool operator==(const Bound &) const = default;
+    bool excludes(const Bound &Other) const;
+    bool operator==(const Bound &Other) const {
+      return Terms == Other.Terms && Values == Other.Values &&
+             Excluded == Other.Excluded;
+    }
   };
 
   /// Records that Test is non-zero, or zero. False if that cannot be.
@@ -42,7 +64,11 @@ public:
   /// P with the symbols that have one possible value replaced by it.
   Polynomial resolve(Algebra &Math, Polynomial P) const;
   /// Keeps what holds on either path.
-  void join(const Conditions &Other);
+  void join(Algebra &Math, const Conditions &Other);
+  /// Those of this path's conditions that cannot hold on Other.
+  llvm::SmallVector<Condition, 2> contradictions(const Conditions &Other) const;
+  /// Those of either path that the other does not have as they are.
+  llvm::SmallVector<Condition, 2> differences(const Conditions &Other) const;
   /// Drops what is known of the symbols that match.
   void forget(const Algebra &Math, llvm::function_ref<bool(Symbol)> Matches);
 
@@ -57,7 +83,7 @@ public:
 private:
   std::vector<Bound> &own();
   const Bound *find(uint32_t Terms) const;
-  Bound &insert(uint32_t Terms);
+  Bound &insert(Algebra &Math, uint32_t Terms);
   Range rangeOf(Algebra &Math, Symbol S) const;
   Truth compare(Algebra &Math, Opcode Op, Polynomial P) const;
   bool require(Algebra &Math, Opcode Op, Polynomial P);

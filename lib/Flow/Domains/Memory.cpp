@@ -20,10 +20,38 @@ RegionId Memory::globalRegion(int32_t Global) {
 }
 
 Value Memory::opaque(SymbolKind Kind, api::DataType Element) {
-  Sources.push_back({Kind});
+  Sources.push_back({Kind, Kind == SymbolKind::Input ? Loss() : Math.Occasion});
   return {.Kind = ValueKind::Opaque,
           .Element = Element,
           .Region = static_cast<uint32_t>(Sources.size() - 1)};
+}
+
+Loss Memory::lossOf(const State &S, Value V) {
+  if (V.Kind == ValueKind::Opaque)
+    return Sources[V.Region].Lost;
+  if (!V.isPointer())
+    return Math.lossOf(V.Number);
+  if (const Loss Lost = region(V.Region).Lost)
+    return Lost;
+  // Known memory loses its space together with its contents.
+  const Value Fill = object(S, V.Region).Fill;
+  return space(S, V) == Space::Unknown && Fill.Kind == ValueKind::Opaque
+             ? Sources[Fill.Region].Lost
+             : Loss();
+}
+
+bool Memory::isFromOutside(const State &S, Value V) {
+  if (V.isInteger())
+    return !V.Number.isConstant() && !Math.lossOf(V.Number);
+  if (!V.isPointer())
+    return false;
+  const Value Start =
+      peek(object(S, V.Region),
+           V.Number.isConstant() && std::abs(V.Number.Constant) < Endless
+               ? V.Number.Constant
+               : 0,
+           1);
+  return Start.Kind == ValueKind::Opaque && !Sources[Start.Region].Lost;
 }
 
 std::pair<Value, Value> Memory::answer(Heuristic Query) {
@@ -47,7 +75,8 @@ Value Memory::foreign(Fact Holds, Site Owner, SymbolKind Kind) {
                                    .IsHostModeHandle = Holds.IsHostModeHandle,
                                    .Allocation = Holds.Allocation,
                                    .Owner = Owner,
-                                   .Address = Math.fresh(Kind)}));
+                                   .Address = Math.fresh(Kind),
+                                   .Lost = Math.Occasion}));
 }
 
 Value Memory::unknown(Type Ty, SymbolKind Kind, Site Where) {
@@ -55,7 +84,7 @@ Value Memory::unknown(Type Ty, SymbolKind Kind, Site Where) {
     Value Pointer =
         foreign(Known.ofResult(Where), Where,
                 Kind == SymbolKind::Input ? SymbolKind::Unknown : Kind);
-    Pointer.Element = Ty.Element;
+    Pointer.Element = region(Pointer.Region).Element = Ty.Element;
     return Pointer;
   }
   const Polynomial Number = Math.fresh(Kind);
@@ -67,7 +96,9 @@ Value Memory::unknown(Type Ty, SymbolKind Kind, Site Where) {
 }
 
 Value Memory::choice(const State &OfA, Value A, const State &OfB, Value B) {
-  Region Either{.Kind = RegionKind::Choice, .IsHostModeHandle = true};
+  Region Either{.Kind = RegionKind::Choice,
+                .IsHostModeHandle = true,
+                .Lost = Math.Occasion};
   bool IsFirst = true;
   for (const auto &[Holder, Side] : {std::pair(&OfA, A), std::pair(&OfB, B)}) {
     const Region &One = region(Side.isPointer() ? Side.Region : 0);
@@ -119,6 +150,15 @@ const Object &Memory::untouched(const State &S, RegionId Id) {
     Entry->second = std::make_unique<Object>();
   Object &Contents = *Entry->second;
   if (IsNew) {
+    Loss Why = Shape.Lost;
+    if (Variable)
+      Why = Epoch > 1 ? Sources[Epoch - 1].Lost
+                      : Loss{Epoch == 1            ? LossKind::UnseenCaller
+                             : Variable->IsDefined ? LossKind::Untracked
+                                                   : LossKind::NoDefinition};
+    else if (!Why && Shape.Kind != RegionKind::Foreign)
+      Why.Why = LossKind::Untracked;
+    const llvm::SaveAndRestore Blame(Math.Occasion, Why);
     Contents.Where = Shape.Where;
     Contents.Fill = opaque(Shape.Kind == RegionKind::Foreign || Epoch == 1
                                ? SymbolKind::Unknown
@@ -188,6 +228,7 @@ Value Memory::reveal(Value Bytes, Type Ty, Site Where) {
   const auto [Entry, IsNew] =
       Revealed.try_emplace({Bytes.Region, Bytes.Number, Ty.Bytes});
   if (IsNew) {
+    const llvm::SaveAndRestore Blame(Math.Occasion, Sources[Bytes.Region].Lost);
     Entry->second = unknown(Ty, Sources[Bytes.Region].Kind, Where);
     if (Ty.isPointer())
       Sources[Bytes.Region].Pointees.push_back(Entry->second.Region);

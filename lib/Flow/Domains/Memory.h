@@ -16,6 +16,8 @@ struct Reach {
   bool Keeps = true;       ///< It may use the pointer again later.
   int64_t Bytes = None;    ///< It stays within these.
   SymbolKind Leaves = SymbolKind::Blurred;
+  /// It may register host memory with CUDA, so that the GPU can use it.
+  bool MayRegister = false;
 };
 
 /// One query of cuBLASLt for algorithms.
@@ -41,6 +43,10 @@ public:
   Value foreign(Fact Holds, Site Owner, SymbolKind Kind = SymbolKind::Unknown);
   Value opaque(SymbolKind Kind = SymbolKind::Blurred,
                api::DataType Element = api::Untyped);
+  /// Why V is not known; of a pointer, why its target is not.
+  Loss lossOf(const State &S, Value V);
+  /// Whether V, or what it points to, comes from whoever runs the program.
+  bool isFromOutside(const State &S, Value V);
   /// The bytes of the results and of the count that a query gives.
   std::pair<Value, Value> answer(Heuristic Query);
   /// Null unless Bytes are part of a query's answer.
@@ -87,6 +93,8 @@ public:
   void clobber(State &S, Value Pointer, Reach How);
   /// The pointer is kept where it is not followed.
   void escape(State &S, Value Pointer);
+  /// A store through a lost pointer may hit any pointer that has escaped.
+  void clobberEscapedPointers(State &S);
   /// An unknown call: it reaches globals, and what has escaped.
   void clobberExposed(State &S, bool SeesPrivateGlobals);
   /// Visits every value that Contents holds.
@@ -107,6 +115,7 @@ public:
 private:
   struct Source {
     SymbolKind Kind = SymbolKind::Unknown;
+    Loss Lost;
     llvm::SmallVector<RegionId, 0> Pointees;
     Heuristic *Query = nullptr;
   };

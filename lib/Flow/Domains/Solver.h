@@ -19,6 +19,11 @@ struct Excess {
 Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need,
                Polynomial Have, llvm::ArrayRef<Symbol> Counters);
 
+/// Whether values were found for the symbols that satisfy all of Path's bounds
+/// on them.
+bool canHold(Algebra &Math, const Conditions &Path,
+             llvm::ArrayRef<Symbol> About);
+
 } // namespace cublas_lint::flow
 
 #endif

@@ -86,6 +86,7 @@ struct Region {
   /// Zero if the pointer is null. It is the constant 1 where that cannot be.
   Polynomial Address{1};
   Polynomial Pitch, RowBytes;
+  Loss Lost; ///< Why a foreign region or a choice is not known better.
   llvm::SmallVector<RegionId, 0> Members;
 };
 
@@ -163,12 +164,20 @@ struct State {
   Value Result;
   const Unit *Thrower = nullptr;
   int32_t Exception = None;
-  /// It branched on a blurred value, so the program may never take this path.
-  bool IsDoubtful = false;
+  /// Reasons, other than its conditions, why the program may never get here
+  /// this way. The latest are kept.
+  llvm::SmallVector<Loss, 0> Doubts;
   /// It ran no turn of a loop whose length is unknown. Programs are seldom
   /// meant to, so it reports nothing by itself, but it can speak against a
   /// finding.
   bool HasSkippedLoop = false;
+
+  void doubt(Loss Why) {
+    llvm::erase(Doubts, Why);
+    if (Doubts.size() >= Limit.Doubts)
+      Doubts.erase(Doubts.begin());
+    Doubts.push_back(Why);
+  }
 };
 
 using Batch = std::vector<State>;

@@ -48,6 +48,12 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
                           ArgumentSource Arguments, Batch &Thrown) {
   if (States.empty())
     return States;
+  assert(Callee.hasBody() && "only a function with code can run");
+  assert(llvm::all_equal(llvm::map_range(
+             States, [](const State &S) { return S.Registers.size(); })) &&
+         "the paths of a batch have the same frames");
+  // A call may start an initializer, whose losses are its own.
+  const auto Blame = Math.losing(LossKind::Untracked);
   Frame In;
   In.Function = &Callee;
   In.Base = States.front().Registers.size();
@@ -78,7 +84,9 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
       announceUnreachable(
           S, [&](RegionId Handle) { return Handle >= FirstRegion; });
   }
-  judge(In.Returned.size() + In.Thrown.size());
+  // What a function leaves behind does not depend on which return it took.
+  In.Forks.clear();
+  judge(In.Returned, In.Thrown);
   Stack.pop_back();
   --Running[&Callee];
   Thrown = std::move(In.Thrown);
@@ -179,6 +187,55 @@ bool Interpreter::follow(Frame &In, const Instruction &Next,
   return true;
 }
 
+LossKind Interpreter::lossIn(State &S, const Invocation &Made) {
+  switch (Made.Written.StandsFor) {
+  case Omission::CompileError:
+    return LossKind::CompileError;
+  case Omission::Assembly:
+    return LossKind::Assembly;
+  case Omission::Pragma:
+    return LossKind::Pragma;
+  case Omission::Unsupported:
+    return LossKind::Unsupported;
+  case Omission::Nothing:
+    break;
+  }
+  const LinkedFunction *Callee = Made.Callee;
+  // What cuBLAS computes depends on the program's data, as an input does.
+  if (Callee && Callee->Routine && Callee->Routine->IsCompute)
+    return LossKind::Nothing;
+  if (Made.Written.IsLaunch || (Callee && Callee->Routine))
+    return LossKind::Untracked;
+  if (!Callee)
+    return LossKind::IndirectCall;
+  if (Callee->hasBody())
+    return LossKind::Budget;
+
+  if (Callee->Code->IsBroken)
+    return LossKind::CompileError;
+  if (!Callee->Code->IsSystem && !Callee->Modelled)
+    return LossKind::NoDefinition;
+  // strcmp(argv[1], "-v") is the user's choice, and toupper('n') is not.
+  const bool ReadsInput =
+      Callee->Modelled && (Callee->Modelled->Does == Behaviour::ReturnsInput ||
+                           Callee->Modelled->Does == Behaviour::ScansInput);
+  return ReadsInput || llvm::any_of(Made.Arguments,
+                                    [&](const Value &Each) {
+                                      return Heap.isFromOutside(S, Each);
+                                    })
+             ? LossKind::Nothing
+             : LossKind::LibraryCall;
+}
+
+/// Whether the call is the last thing on its arm of a branch, as `die()` is.
+static bool endsArm(const Instruction &Call) {
+  const Instruction *Next = &Call + 1;
+  while (Next->Op == Opcode::EndLifetime)
+    ++Next;
+  return Next->Op == Opcode::Label || Next->Op == Opcode::Jump ||
+         Next->Op == Opcode::Return;
+}
+
 /// Asked again, `use_gpu()` probably gives the same answer and `next()`
 /// another, so a path that depends on the two being different is doubtful.
 Value Interpreter::answer(const Invocation &Made) {
@@ -197,6 +254,14 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   const bool IsSkipped = !Callee || Made.Callee->hasBody() || Callee->IsBroken;
   const bool IsSystem =
       !IsSkipped && Callee->IsSystem && !Made.Written.PassesCallback;
+  // Code that is merely elsewhere is taken to register no memory, unless the
+  // program is seen to do that.
+  const bool MayRegister =
+      !IsSystem &&
+      (Covered.RegistersMemory || Made.Written.StandsFor != Omission::Nothing ||
+       (Callee && Callee->IsBroken));
+  if (!IsSystem && endsArm(Made.Next))
+    S.doubt({LossKind::MayNotReturn, Stack.back()->Current});
   for (const auto [Passed, Given] :
        llvm::zip(Made.Written.Arguments, Made.Arguments))
     Heap.clobber(
@@ -204,7 +269,8 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
         {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue,
          .Keeps = !IsSystem,
          .Bytes = Passed.ObjectBytes,
-         .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred});
+         .Leaves = IsSystem ? SymbolKind::Unknown : SymbolKind::Blurred,
+         .MayRegister = MayRegister});
   if (!IsSystem &&
       (!Callee || !Made.Callee->hasBody() || Made.Callee->UsesGlobals))
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
@@ -233,8 +299,10 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
        llvm::drop_begin(Made.Arguments, Routine.Parameters.size()))
     Heap.clobber(S, Hidden, {.Keeps = false});
   Moment At = moment(S);
-  At.IsRepeat = Mode != Entry::Primary &&
-                ReachedBefore[Stack.back()->Current] && Stack.size() == 1;
+  const bool WasJudged = Mode != Entry::Primary && Mode != Entry::Recheck &&
+                         ReachedBefore[Stack.back()->Current] &&
+                         Stack.size() == 1;
+  At.IsRepeat |= WasJudged;
   CublasCall Call(
       At, Routine, Made.Written,
       llvm::ArrayRef(Made.Arguments).take_front(Routine.Parameters.size()));
@@ -242,7 +310,7 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
     Call.resolve(Group);
     suspect(S, [&](const Moment &, Suspicions &Found) {
       Checks.cublasCall(Call, Found);
-      if (At.IsRepeat)
+      if (WasJudged)
         Found.clear();
     });
     applyWrites(Call);
@@ -250,6 +318,7 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
   const auto IsData = [](const auto &Each) {
     return Each.Kind == api::OperandKind::Data;
   };
+  auto &[Suspected, Abstentions] = Verdicts.Pending;
   if (S.HasSkippedLoop && llvm::any_of(Routine.Operands, IsData) &&
       (Suspected.empty() || Suspected.back().first != &S))
     Abstentions += llvm::none_of(Call.Accesses, [&](const Access &Each) {
@@ -293,7 +362,7 @@ void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
   if (HasIndex && Made.Callee && Made.Callee->hasBody() &&
       mayFollow(*Made.Callee)) {
     const llvm::SaveAndRestore Device(IsOnDevice, true);
-    const llvm::SaveAndRestore Unfinished(Suspected, {});
+    const llvm::SaveAndRestore Unfinished(Verdicts.Pending, {});
     Batch Thrown;
     invoke(*Made.Callee, {S}, [&](State &) { return Made.Arguments; }, Thrown);
   }
@@ -332,7 +401,15 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
   }
   States.clear();
   Covered.Reached.set(Where);
+  llvm::SmallVector<std::pair<FunctionId, Conditions>, 0> Dispatch;
+  if (ByCallee.size() > 1)
+    for (const auto &[Id, Group] : ByCallee)
+      for (const State &S : Group)
+        Dispatch.emplace_back(Id, S.Path);
   for (auto &[Id, Group] : ByCallee) {
+    for (const auto &[Target, Path] : Dispatch)
+      if (Target != Id)
+        In.OtherTargets.push_back(Path);
     const LinkedFunction *Callee = Id == None ? nullptr : &Code.Functions[Id];
     const bool HasBody = Callee && Callee->hasBody() && !Written.IsLaunch;
     if (!HasBody || !mayFollow(*Callee) || !follow(In, Next, *Callee, Group)) {
@@ -346,6 +423,8 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
           suspect(S, [&](const Moment &At, Suspicions &Found) {
             Checks.externalCall(At, {Callee, Written, Made.Arguments}, Found);
           });
+        const llvm::SaveAndRestore Blame(Math.Occasion,
+                                         {lossIn(S, Made), Where});
         if (Written.IsLaunch)
           launch(In, S, Made);
         else
@@ -353,8 +432,9 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
                      : Callee && Callee->Modelled ? callModel(S, Made)
                                                   : callUnknown(S, Made);
       }
-      judge(Group.size());
+      judge(Group);
     }
+    In.OtherTargets.clear();
     for (State &S : Group) {
       applyDeclarations(In, S, Next, Callee);
       assign(In, S, Next.Dest,

@@ -2,6 +2,8 @@
 
 #include "Flow/Engine/Interpreter.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace cublas_lint::flow {
 namespace {
 
@@ -47,6 +49,7 @@ public:
       for (const FunctionId Id : Order)
         if (hasUnreachedCall(Code.Functions[Id]) && !Abandoned.contains(Id))
           exploreFrom(Id, Mode);
+    recheck();
     return std::move(Result);
   }
 
@@ -76,9 +79,31 @@ private:
                              In.Code->Name, std::move(Reason), IsFailure});
   }
 
+  /// Reports what was withheld for a guard, if the guarded function has the
+  /// same fault by itself.
+  void recheck() {
+    llvm::SetVector<const LinkedFunction *> Guarded;
+    std::set<decltype(Suspicion().identity())> Wanted;
+    for (const Suspicion &Each : Result.Withheld)
+      if (Each.Recheck) {
+        Guarded.insert(Each.Recheck);
+        Wanted.insert(Each.identity());
+      }
+    for (const LinkedFunction *Function : Guarded) {
+      Coverage Unused(Code);
+      for (Suspicion &Each :
+           Interpreter(Code, Known, Checks, Unused, Entry::Recheck)
+               .run(static_cast<FunctionId>(Function - Code.Functions.data())))
+        if (!Each.Doubt && Wanted.contains(Each.identity()))
+          Result.Findings.push_back(std::move(Each));
+    }
+  }
+
   void exploreFrom(FunctionId Root, Entry Mode) {
     Interpreter Engine(Code, Known, Checks, Covered, Mode);
-    llvm::append_range(Result.Findings, Engine.run(Root));
+    for (Suspicion &Each : Engine.run(Root))
+      (Each.Doubt ? Result.Withheld : Result.Findings)
+          .push_back(std::move(Each));
     const LinkedFunction &Start = Code.Functions[Root];
     if (Engine.ranOutOfSteps())
       Abandoned.insert(Root);

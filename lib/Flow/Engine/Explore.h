@@ -9,6 +9,7 @@ namespace cublas_lint::flow {
 
 struct Exploration {
   Suspicions Findings; ///< In the order in which they were made.
+  Suspicions Withheld; ///< Each has its Doubt.
   std::vector<report::Gap> Gaps;
 };
 

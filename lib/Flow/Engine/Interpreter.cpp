@@ -3,7 +3,6 @@
 #include "Flow/Domains/Arithmetic.h"
 #include "Flow/Engine/Merge.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::flow {
@@ -12,29 +11,15 @@ void Interpreter::suspect(
     State &S, llvm::function_ref<void(const Moment &, Suspicions &)> Check) {
   Suspicions Found;
   Check(moment(S), Found);
-  for (Suspicion &Each : Found) {
-    Each.NeedsEveryPath |= S.IsDoubtful || S.HasSkippedLoop;
-    Suspected.emplace_back(&S, std::move(Each));
-  }
+  for (Suspicion &Each : Found)
+    Verdicts.Pending.Suspected.emplace_back(&S, std::move(Each));
 }
 
-void Interpreter::judge(size_t Paths) {
-  const auto Identity = [](const report::Finding &F) {
-    return std::tuple(F.Check, F.Where, F.About ? F.About->Operand : "");
-  };
-  for (const auto &[Path, Each] : Suspected) {
-    llvm::SmallPtrSet<const State *, 4> Faulty;
-    for (const auto &[Other, Same] : Suspected)
-      if (Identity(Same.Finding) == Identity(Each.Finding))
-        Faulty.insert(Other);
-    const bool IsOnLikelyPath =
-        llvm::any_of(Faulty, [](const State *S) { return !S->HasSkippedLoop; });
-    if (!Each.NeedsEveryPath || (Faulty.size() + Abstentions >= Paths &&
-                                 IsOnLikelyPath && !IsPartialBatch))
-      Findings.push_back(Each);
-  }
-  Suspected.clear();
-  Abstentions = 0;
+void Interpreter::judge(const Batch &Paths, const Batch &MorePaths) {
+  llvm::SmallVector<const State *, 16> All;
+  for (const State &Each : llvm::concat<const State>(Paths, MorePaths))
+    All.push_back(&Each);
+  Verdicts.judge({All, Stack, Absent, Approximated}, Findings);
 }
 
 size_t Interpreter::stateLimit() const {
@@ -44,6 +29,8 @@ size_t Interpreter::stateLimit() const {
 }
 
 void Interpreter::send(Frame &In, int32_t Target, State S) {
+  assert(In.Function->body().Code[Target].Op == Opcode::Label &&
+         "control only goes to labels");
   S.Registers.resize(In.Base + In.Function->body().Code[Target].Immediate);
   if (In.Function->First + Target > In.Current) {
     In.Pending[Target].push_back(std::move(S));
@@ -63,21 +50,40 @@ void Interpreter::raise(Frame &In, int32_t Target, Batch States) {
       send(In, Target, std::move(S));
 }
 
+Polynomial Interpreter::testOf(Frame &In, State &S, const Instruction &Branch) {
+  const Polynomial Test = truthOf(Heap, operand(In, S, Branch.A));
+  if (Mode != Entry::Recheck || !Test.isConstant() || Branch.Immediate)
+    return Test;
+  // A recheck opens the branches that may choose what cuBLAS is given.
+  const LinkedFunction &Function = *In.Function;
+  const auto Position = static_cast<int32_t>(In.Current - Function.First);
+  const bool MayChoose =
+      !Function.Code->IsSystem && (Stack.size() == 1 || !Function.Computes) &&
+      (Position == 0 || (&Branch - 1)->Op != Opcode::IsAlive) &&
+      !Verdicts.exits().givesUp(Function, Position, Test.is(0), Position);
+  return MayChoose ? Math.fresh(SymbolKind::Blurred) : Test;
+}
+
 void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
   Loop *Tested =
       Next.Immediate && !In.Loops.empty() ? In.Loops.back() : nullptr;
+  Fork Parted;
   for (State &S : States) {
-    const Polynomial Test = truthOf(Heap, operand(In, S, Next.A));
+    const Polynomial Test = testOf(In, S, Next);
     if (Tested)
       noteTest(In, S, Test, Next);
     if (const Truth Known = S.Path.holds(Math, Test); Known != Truth::Maybe) {
+      if (!Tested && !S.HasSkippedLoop && States.size() > 1)
+        Parted.Decided[Known == Truth::Yes].push_back(S.Path);
       send(In, Known == Truth::Yes ? Next.Target : Next.Index, std::move(S));
       continue;
     }
     if (Tested)
       Tested->IsDecided = false;
     // How long a loop runs rarely decides what is wrong in it.
-    S.IsDoubtful |= !Tested && Math.isBlurred(Test);
+    else if (const Condition Open = Condition::of(Math, Test);
+             !llvm::is_contained(Parted.Open, Open) && !S.HasSkippedLoop)
+      Parted.Open.push_back(Open);
     const bool MayBeSkipped = Math.mentions(
         Test, [&](Symbol Each) { return Math.info(Each).CountsArguments; });
     const auto Take = [&](State Taking, bool Holds) {
@@ -93,13 +99,19 @@ void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
     Take(S, true);
     Take(std::move(S), false);
   }
+  const auto Position = static_cast<int32_t>(In.Current - In.Function->First);
+  if (!Parted.Open.empty() ||
+      (!Parted.Decided[0].empty() && !Parted.Decided[1].empty()))
+    In.Forks[Position] = std::move(Parted);
+  else
+    In.Forks.erase(Position);
 }
 
 void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
   const std::vector<Instruction> &Body = In.Function->body().Code;
   for (int32_t At = Start; !States.empty(); ++At) {
     const Instruction &Next = Body[At];
-    In.Current = In.Function->First + At;
+    Math.Occasion.Where = In.Current = In.Function->First + At;
     Steps += States.size() + std::exchange(Heap.Effort, 0);
     IsAborted |= Steps > AbortLimit;
     if (IsAborted)
@@ -137,8 +149,8 @@ void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
     default:
       for (State &S : States)
         execute(In, S, Next);
-      if (!Suspected.empty())
-        judge(States.size());
+      if (!Verdicts.Pending.Suspected.empty())
+        judge(States);
     }
   }
 }
@@ -148,6 +160,7 @@ void Interpreter::runUpTo(Frame &In, int32_t End) {
          !IsAborted) {
     auto Lowest = In.Pending.extract(In.Pending.begin());
     const Instruction &First = In.Function->body().Code[Lowest.key()];
+    Math.Occasion.Where = In.Function->First + Lowest.key();
     reduce(Heap, Lowest.mapped(), stateLimit());
     if (First.Op == Opcode::Label && First.Target != None)
       runLoop(In, Lowest.key(), std::move(Lowest.mapped()));
@@ -169,7 +182,7 @@ void Interpreter::initializeGlobal(int32_t Global) {
   Batch Scratch(1);
   Batch Thrown;
   Heap.fill(Scratch.front(), Address, std::nullopt, Value::integer({}));
-  const llvm::SaveAndRestore Unfinished(Suspected, {});
+  const llvm::SaveAndRestore Unfinished(Verdicts.Pending, {});
   if (Initializer)
     Scratch = invoke(
         *Initializer, std::move(Scratch),
@@ -188,9 +201,14 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
                              (Variable.Home->Target == Main.Home->Target ||
                               Main.Home->Target.empty()));
     if (!IsLinkedIn || Variable.Initializer == None ||
-        !Code.Functions[Variable.Initializer].Code->RunsAtStart ||
-        ranOutOfSteps())
+        !Code.Functions[Variable.Initializer].Code->RunsAtStart)
       continue;
+    if (ranOutOfSteps()) {
+      const auto Blame = Math.losing(LossKind::Budget);
+      for (State &S : States)
+        Heap.clobberExposed(S, /*SeesPrivateGlobals=*/true);
+      break;
+    }
     const Value Address =
         Value::pointer(Heap.globalRegion(static_cast<int32_t>(Number)));
     Batch Before = States;
@@ -212,6 +230,7 @@ Suspicions Interpreter::run(FunctionId Root) {
                                 : Limit.IdleEntrySteps) +
               (Limit.StepsPerInstruction * Start.Code->size());
   AbortLimit = Limit.GiveUpFactor * RootLimit;
+  Verdicts.EntryPoint = &Start;
   if (Mode != Entry::Primary)
     ReachedBefore = Covered.Reached;
   const bool StartsProgram = Start.isMain() && Mode != Entry::Speculative;
@@ -221,6 +240,10 @@ Suspicions Interpreter::run(FunctionId Root) {
 
   llvm::SmallVector<Value, 8> Arguments;
   for (const auto [Index, Given] : llvm::enumerate(Start.Code->Parameters)) {
+    const llvm::SaveAndRestore Blame(
+        Math.Occasion,
+        {Start.isMain() ? LossKind::Nothing : LossKind::UnseenCaller,
+         Start.First});
     const bool IsCount = Start.isMain() && Index == 0;
     Value Unknown =
         Given.Ty.isPointer()
@@ -230,7 +253,7 @@ Suspicions Interpreter::run(FunctionId Root) {
                            0);
     if (Unknown.isPointer()) {
       Heap.region(Unknown.Region).Index = static_cast<int32_t>(Index);
-      Unknown.Element = Given.Ty.Element;
+      Unknown.Element = Heap.region(Unknown.Region).Element = Given.Ty.Element;
     } else if (const Symbol Named = Algebra::asSymbol(Unknown.Number);
                Named != 0 && Given.Ty.Kind != TypeKind::Bool) {
       Math.info(Named).Name = Given.Name;
@@ -240,10 +263,13 @@ Suspicions Interpreter::run(FunctionId Root) {
   }
   Batch Thrown;
   invoke(Start, std::move(States), [&](State &) { return Arguments; }, Thrown);
+  assert(Stack.empty() && Loops.empty() && Verdicts.Pending.Suspected.empty() &&
+         "all that started has ended");
+  Verdicts.settle(Findings);
   std::set<std::pair<uint32_t, std::string>> Causes;
   llvm::erase_if(Findings, [&](const Suspicion &Each) {
     return !Checks.stands(Heap, Each) ||
-           (Each.Cause &&
+           (Each.Cause && !Each.Doubt &&
             !Causes.emplace(Each.Cause, Each.Finding.Check).second);
   });
   return std::move(Findings);

@@ -6,7 +6,7 @@
 #ifndef CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H
 #define CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H
 
-#include "Flow/Engine/Observer.h"
+#include "Flow/Engine/Certainty.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
@@ -20,20 +20,18 @@ struct Coverage {
   explicit Coverage(const Program &Code)
       : Reached(Code.SiteCount), Entered(Code.Functions.size()),
         Skipped(Code.Functions.size()), Dispatched(Code.Functions.size()),
-        Overruns(Code.Functions.size()) {}
+        Overruns(Code.Functions.size()),
+        RegistersMemory(
+            llvm::any_of(Code.Functions, [](const LinkedFunction &Each) {
+              return Each.Modelled &&
+                     Each.Modelled->Does == Behaviour::Registers;
+            })) {}
 
   llvm::BitVector Reached;          ///< Calls, by site.
   llvm::BitVector Entered, Skipped; ///< By function.
   llvm::BitVector Dispatched;       ///< Entered through a pointer to it.
   std::vector<uint8_t> Overruns;
-};
-
-enum class Entry : uint8_t {
-  Primary,
-  /// For calls that no known caller reaches.
-  Speculative,
-  /// For those that only a failing CUDA or cuBLAS call reaches.
-  Failing,
+  bool RegistersMemory; ///< Some code registers host memory with CUDA.
 };
 
 class Interpreter {
@@ -41,8 +39,9 @@ public:
   Interpreter(const Program &Code, const Facts &Known, Observer &Checks,
               Coverage &Covered, Entry Mode)
       : Code(Code), Heap(Code, Known), Math(Heap.Math), Checks(Checks),
-        Covered(Covered), Mode(Mode) {}
+        Covered(Covered), Mode(Mode), Verdicts(Heap, Mode) {}
 
+  /// Those with a Doubt are not to be reported.
   Suspicions run(FunctionId Root);
   bool ranOutOfSteps() const { return Steps > RootLimit; }
   bool gaveUp() const { return IsAborted; }
@@ -96,13 +95,14 @@ private:
             Stack,
             Counters,
             Mode != Entry::Primary,
-            false,
+            Mode == Entry::Recheck,
             static_cast<int64_t>(Steps)};
   }
   /// Gathers what Check finds on S, for judge.
   void suspect(State &S,
                llvm::function_ref<void(const Moment &, Suspicions &)> Check);
-  void judge(size_t Paths);
+  void judge(const Batch &Paths, const Batch &MorePaths = {});
+  Polynomial testOf(Frame &In, State &S, const Instruction &Branch);
   size_t stateLimit() const;
 
   // Instructions.
@@ -120,6 +120,7 @@ private:
                       std::optional<int64_t> PreviousGap, uint64_t Spent) const;
   void widen(Frame &In, Loop &Running, State Head);
   void approximate(Frame &In, Loop &Running, Batch States);
+  void rollBack(Frame &In, const Checkpoint &Start);
 
   void noteTest(Frame &In, State &S, Polynomial Test, const Instruction &Next);
   void eliminateCounter(State &S, const State &Before, Symbol Counter,
@@ -141,6 +142,7 @@ private:
               Batch &States);
   Invocation prepare(Frame &In, State &S, const Instruction &Next,
                      const LinkedFunction *Callee);
+  LossKind lossIn(State &S, const Invocation &Made);
   Value answer(const Invocation &Made);
   Value callUnknown(State &S, const Invocation &Made);
   Value callCublas(State &S, const Invocation &Made);
@@ -176,10 +178,10 @@ private:
   std::optional<Value> SharedAnswer; ///< Of the call that is being made.
 
   Suspicions Findings;
-  std::vector<std::pair<const State *, Suspicion>> Suspected;
-  size_t Abstentions = 0; ///< Paths on which the call has nothing to compute.
-  /// Other paths reach the same code in runs of their own.
-  bool IsPartialBatch = false;
+  Certainty Verdicts;
+  /// Paths that reach the same code in runs of their own.
+  std::vector<Conditions> Absent;
+  Loss Approximated; ///< Set while a loop is only approximated.
   bool IsOnDevice = false, IsInHelper = false, IsAborted = false;
   uint64_t Steps = 0, RootLimit = 0, AbortLimit = 0;
 };

@@ -31,6 +31,13 @@ void Interpreter::forEachSince(
     Visit(Each->Repeating, Length, None);
 }
 
+void Interpreter::rollBack(Frame &In, const Checkpoint &Start) {
+  Findings.resize(Start.Findings);
+  forEachSince(In, Start, [](Batch &States, size_t Length, int32_t) {
+    States.resize(Length);
+  });
+}
+
 void Interpreter::noteTest(Frame &In, State &S, Polynomial Test,
                            const Instruction &Next) {
   Loop &Tested = *In.Loops.back();
@@ -86,7 +93,7 @@ Batch Interpreter::runTurn(Frame &In, Loop &Running, Batch States) {
     suspect(S, [&](const Moment &At, Suspicions &Found) {
       Checks.loopTurn(At, Turn, Found);
     });
-  judge(Repeating.size());
+  judge(Repeating);
   return Repeating;
 }
 
@@ -165,21 +172,22 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
     bool HasChanged = false;
     for (const State &Next : runTurn(In, Running, {Head}))
       HasChanged |= Covering.cover(Head, Next);
-    if (!HasChanged || Attempt == Limit.Widenings ||
-        (Attempt > 1 && ranOutOfSteps()))
+    if (!HasChanged)
       break;
     // The first attempt was a real turn, so what it found stands.
     if (Attempt == 0)
       Start.Findings = Findings.size();
-    Findings.resize(Start.Findings);
-    forEachSince(In, Start, [](Batch &States, size_t Length, int32_t) {
-      States.resize(Length);
-    });
-    Head.IsDoubtful |= Attempt + 1 == Limit.Widenings;
+    rollBack(In, Start);
+    if (Attempt == Limit.Widenings || (Attempt > 1 && ranOutOfSteps())) {
+      Counters.pop_back();
+      return approximate(In, Running, {std::move(Head)});
+    }
   }
   if (IsAborted)
     Findings.resize(Start.Findings);
   Counters.pop_back();
+  const llvm::SaveAndRestore Blame(
+      Math.Occasion, {LossKind::Loop, In.Function->First + Running.Head});
   const Polynomial Unknown = Math.fresh(SymbolKind::Blurred);
   size_t Exits = 0;
   forEachSince(In, Start, [&](Batch &States, size_t Length, int32_t Target) {
@@ -206,7 +214,9 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
 /// widening, this costs no more for loops within loops.
 void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
   const std::vector<Instruction> &Body = In.Function->body().Code;
+  const Loss Rough{LossKind::Loop, In.Function->First + Running.Head};
   const auto Blur = [&](State &S) {
+    const llvm::SaveAndRestore Blame(Math.Occasion, Rough);
     for (const Instruction &Each :
          llvm::ArrayRef(Body).slice(Running.Head, Running.End - Running.Head)) {
       if (Each.Op == Opcode::Move && Each.Dest < Body[Running.Head].Immediate) {
@@ -218,14 +228,19 @@ void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
         Heap.clobber(S, operand(In, S, Each.A), {.Keeps = false});
       }
     }
-    S.IsDoubtful = true;
   };
   reduce(Heap, States, 1);
-  llvm::for_each(States, Blur);
+  Blur(States.front());
+  const State Before = States.front();
+  States.front().doubt(Rough);
   Running.Turn = 1;
-  const llvm::SaveAndRestore Partial(IsPartialBatch, true);
+  const llvm::SaveAndRestore Unreal(Approximated, Rough);
   States = runTurn(In, Running, std::move(States));
-  llvm::for_each(States, Blur);
+  // What one turn changed in memory, more turns may change further.
+  for (State &S : States) {
+    join(Heap, S, Before);
+    Blur(S);
+  }
   if (Body[Running.End + 1].Op == Opcode::Label)
     raise(In, Running.End + 1, std::move(States));
 }
@@ -253,13 +268,18 @@ void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
   if (Running.Turn != 0 &&
       (Steps - StepsBefore) / Running.Turn > Limit.LoopStepsWithCalls / 4)
     reduce(Heap, States, 2);
-  const llvm::SaveAndRestore Partial(
-      IsPartialBatch,
-      IsPartialBatch || llvm::count_if(States, [](const State &S) {
-                          return !S.HasSkippedLoop;
-                        }) > 1);
-  for (State &S : States)
+  std::vector<std::pair<const State *, Conditions>> Likely;
+  for (const State &S : States)
+    if (!S.HasSkippedLoop)
+      Likely.emplace_back(&S, S.Path);
+  for (State &S : States) {
+    const size_t Outer = Absent.size();
+    for (const auto &[Other, Path] : Likely)
+      if (Other != &S)
+        Absent.push_back(Path);
     widen(In, Running, std::move(S));
+    Absent.resize(Outer);
+  }
   Loops.pop_back();
   In.Loops.pop_back();
 }

@@ -9,6 +9,7 @@ public:
       : Heap(Heap), Math(Heap.Math), Mine(Mine), Theirs(Theirs), Loop(Loop) {}
 
   bool run() {
+    const auto Blame = Math.losing(Loop ? LossKind::Loop : LossKind::Join);
     Mine.Registers.resize(
         std::min(Mine.Registers.size(), Theirs.Registers.size()));
     for (auto [A, B] : llvm::zip(Mine.Registers, Theirs.Registers))
@@ -37,14 +38,10 @@ public:
     Mine.Notes.join(Theirs.Notes);
     HasChanged |= Mine.Notes.differsFrom(Before);
     if (!Loop) {
-      Mine.Path.join(Theirs.Path);
-      // The two sides of a doubtful branch are, together, certain again.
-      Mine.IsDoubtful =
-          (Mine.IsDoubtful || Mine.HasSkippedLoop) &&
-          (Theirs.IsDoubtful || Theirs.HasSkippedLoop) &&
-          llvm::any_of(Mine.Path.bounds(), [&](const Conditions::Bound &Each) {
-            return Math.isBlurred({0, Each.Terms});
-          });
+      Mine.Path.join(Math, Theirs.Path);
+      llvm::erase_if(Mine.Doubts, [&](Loss Each) {
+        return !llvm::is_contained(Theirs.Doubts, Each);
+      });
       Mine.HasSkippedLoop &= Theirs.HasSkippedLoop;
 
       if (Mine.Thrower != Theirs.Thrower || Mine.Exception != Theirs.Exception)
@@ -196,8 +193,20 @@ private:
       });
       if (Same == Result.Spreads.end())
         Result.Spreads.push_back(Each);
-      else if (Loop)
+      else if (Loop) {
+        // Turns that go different ways store different kinds of thing.
+        const Value Old = Same->Content;
+        if (Old.Kind != Each.Content.Kind ||
+            Heap.space(Mine, Old) != Heap.space(Theirs, Each.Content) ||
+            (Old.constant() && Old != Each.Content)) {
+          Lost.append({Old, Each.Content});
+          Each.Content = Old.isZero() && Each.Content.isPointer() ? Each.Content
+                         : Old.isPointer() && Each.Content.isZero()
+                             ? Old
+                             : Heap.opaque();
+        }
         *Same = Each;
+      }
     }
     if (Result.Spreads.size() <= Limit.IndexedStores)
       return;
@@ -250,6 +259,10 @@ private:
   std::map<std::pair<Polynomial, Polynomial>, Polynomial> Numbers;
   llvm::SmallVector<Value> Lost; ///< Pointers that are no longer followed.
 };
+
+void join(Memory &Heap, State &Mine, const State &Theirs) {
+  Merger(Heap, Mine, Theirs, nullptr).run();
+}
 
 bool Widening::cover(State &Head, const State &Next) {
   const bool HasChanged = Merger(Heap, Head, Next, this).run();
@@ -357,7 +370,7 @@ static void mergeClosest(Memory &Heap, Batch &States, size_t Most) {
     const auto [Loss, A, B] = Closest;
     if (Loss != 0 && Kept.size() <= Most)
       continue;
-    Merger(Heap, Kept[A], Kept[B], nullptr).run();
+    join(Heap, Kept[A], Kept[B]);
     if (B != Last)
       Kept[B] = std::move(Kept[Last]);
     for (size_t Other = 0; Other != Last; ++Other)

@@ -9,6 +9,9 @@
 
 namespace cublas_lint::flow {
 
+/// Changes Mine to cover Theirs too.
+void join(Memory &Heap, State &Mine, const State &Theirs);
+
 /// Merges the states that differ only in their conditions, and then the closest
 /// ones until at most Most are left.
 void reduce(Memory &Heap, Batch &States, size_t Most);

@@ -5,16 +5,21 @@
 #define CUBLAS_LINT_FLOW_ENGINE_OBSERVER_H
 
 #include "Flow/Domains/Memory.h"
+#include "Flow/Engine/Forks.h"
 
 namespace cublas_lint::flow {
 
 class CublasCall;
+struct Guards;
 
 /// A function that is running.
 struct Activation {
   const LinkedFunction *Function = nullptr;
   size_t Base = 0; ///< Its first register.
   Site Current = 0;
+  std::map<int32_t, Fork> Forks; ///< By the position of the branch.
+  /// The paths on which the current call has another target.
+  llvm::SmallVector<Conditions, 0> OtherTargets;
 };
 
 /// A point on one path.
@@ -38,7 +43,7 @@ struct Moment {
   }
 };
 
-/// A fault on one path. Whether it is reported depends on the other paths.
+/// A fault on one path. Certainty decides whether it is reported.
 struct Suspicion {
   report::Finding Finding;
   /// A site or a region. Of one check's findings from one entry point that have
@@ -46,11 +51,29 @@ struct Suspicion {
   uint32_t Cause = 0;
   /// Something is missing, and a path that lacks it may be impossible.
   bool NeedsEveryPath = false;
+  /// Only a pointer's declared type says what the memory holds. A program that
+  /// tests something on the way may know better.
+  bool RestsOnDeclaredType = false;
+  RegionId Subject = 0;         ///< The memory that it is about, if any.
   Site MisplacedAllocation = 0; ///< Of memory that is on the wrong side.
   /// Its place, function and message, were a wrapper's caller to blame.
   std::optional<report::Finding> AtCaller;
   /// Those that its example gives values to.
   llvm::SmallVector<Symbol, 0> ChosenSymbols;
+
+  // Certainty fills in the rest.
+  Loss Doubt; ///< Why it is not reported.
+  /// Its guards, while they are all that it is doubted for.
+  std::shared_ptr<const Guards> Behind;
+  /// The function whose analysis by itself could lift the doubt.
+  const LinkedFunction *Recheck = nullptr;
+
+  /// The same for one fault on several paths.
+  std::tuple<llvm::StringRef, const report::Location &, llvm::StringRef>
+  identity() const {
+    return {Finding.Check, Finding.Where,
+            Finding.About ? llvm::StringRef(Finding.About->Operand) : ""};
+  }
 };
 using Suspicions = std::vector<Suspicion>;
 

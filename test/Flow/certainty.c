@@ -1,0 +1,181 @@
+// RUN: %check %s
+//
+// What is lost proves nothing. Each quiet function has a twin that shows the
+// fault is still found where there is a witness.
+#include "../Checks/Inputs/prelude.h"
+#include <ctype.h>
+
+#define SCALE(x) OK(cublasSscal(h, 16, &one, x, 1))
+
+int unseen(int);
+void unseenStep(void);
+void onCpu(float *x);
+
+void anInputChooses(cublasHandle_t h) {
+  float *x = input() ? hostFloats(16) : deviceFloats(16);
+  SCALE(x); // CHECK: :[[@LINE]]:9: warning: 'x' is host memory
+}
+
+void oneParameterChooses(cublasHandle_t h, int small) {
+  float *x = small ? hostFloats(16) : deviceFloats(16);
+  SCALE(x); // CHECK: :[[@LINE]]:9: warning: 'x' is host memory
+}
+
+void unseenCodeChooses(cublasHandle_t h) {
+  float *x = unseen(0) ? hostFloats(16) : deviceFloats(16);
+  SCALE(x);
+}
+
+void aLibraryChoosesByAConstant(cublasHandle_t h) {
+  float *x = isalpha('n') ? deviceFloats(16) : hostFloats(16);
+  SCALE(x);
+}
+
+void twoParametersMayBeTied(cublasHandle_t h, int allocateOnGpu, int runOnGpu) {
+  float *x = allocateOnGpu ? deviceFloats(16) : hostFloats(16);
+  if (runOnGpu)
+    SCALE(x);
+}
+
+void twoInputsAreNot(cublasHandle_t h) {
+  float *x = input() ? deviceFloats(16) : hostFloats(16);
+  if (input())
+    SCALE(x); // CHECK: :[[@LINE]]:11: warning: 'x' is host memory
+}
+
+void aMaskImpliesItsBit(cublasHandle_t h) {
+  int stages = input();
+  float *x = stages & 3 ? deviceFloats(16) : hostFloats(16);
+  if (stages & 1)
+    SCALE(x);
+  if (stages & 4)
+    SCALE(x); // CHECK: :[[@LINE]]:11: warning: 'x' is host memory
+}
+
+void aJoinForgetsHalfOfACondition(cublasHandle_t h) {
+  int a = input(), b = input();
+  float *host = hostFloats(16), *device = deviceFloats(16), *x = host;
+  if (a && b)
+    x = device;
+  if (a && b)
+    SCALE(x);
+}
+
+void aGuardMayBeTiedToAConstant(cublasHandle_t h) {
+  int gpu = 0;
+  float *x = gpu ? deviceFloats(16) : hostFloats(16);
+  if (unseen(gpu))
+    SCALE(x);
+  else
+    onCpu(x);
+}
+
+void wrongWheneverItRuns(cublasHandle_t h) {
+  float *x = hostFloats(16);
+  if (unseen(1))
+    SCALE(x); // CHECK: :[[@LINE]]:11: warning: 'x' is host memory
+}
+
+static void scaleOnEitherSide(cublasHandle_t h, int gpu, float *x) {
+  if (gpu)
+    SCALE(x);
+  else
+    onCpu(x);
+}
+void aWrapperIsToldTheSide(cublasHandle_t h) {
+  scaleOnEitherSide(h, unseen(2), hostFloats(16));
+}
+void aHelperTestsWhatItsCallerPassesOn(cublasHandle_t h, int gpu) {
+  scaleOnEitherSide(h, gpu, hostFloats(16));
+}
+
+static void scaleEitherWay(cublasHandle_t h, int twice, float *x) {
+  if (twice)
+    SCALE(x); // CHECK: :[[@LINE]]:11: warning: 'x' is host memory
+  else
+    SCALE(x); // CHECK: :[[@LINE]]:11: warning: 'x' is host memory
+}
+void bothArmsHaveTheFault(cublasHandle_t h) {
+  scaleEitherWay(h, unseen(3), hostFloats(16));
+}
+
+static int scaleUnlessItFails(cublasHandle_t h, float *x) {
+  if (unseen(4) < 0) {
+    puts("no licence");
+    return -1;
+  }
+  SCALE(x); // CHECK: :[[@LINE]]:9: warning: 'x' is host memory
+  return 0;
+}
+int programsAreMeantToPassAnErrorTest(cublasHandle_t h) {
+  return scaleUnlessItFails(h, hostFloats(16));
+}
+
+void unseenCodeMayNotReturn(cublasHandle_t h) {
+  int gpu = input();
+  float *x = gpu ? deviceFloats(16) : hostFloats(16);
+  if (!gpu)
+    unseenStep();
+  SCALE(x);
+}
+
+void flagsInAnArray(cublasHandle_t h, int count) {
+  char *offloaded = malloc(count);
+  float **blocks = malloc(count * sizeof *blocks);
+  for (int i = 0; i < count; ++i) {
+    offloaded[i] = i % 2;
+    blocks[i] = offloaded[i] ? deviceFloats(16) : hostFloats(16);
+  }
+  for (int i = 0; i < count; ++i)
+    if (offloaded[i])
+      SCALE(blocks[i]);
+}
+
+void deepLoopsChangeMemoryMoreThanOnce(cublasHandle_t h) {
+  int *count = calloc(1, sizeof *count);
+  for (int a = 0; a < 2; ++a)
+    for (int b = 0; b < 2; ++b)
+      for (int c = 0; c < 2; ++c)
+        for (int d = 0; d < 2; ++d)
+          ++*count;
+  SCALE(deviceFloats(*count));
+}
+
+struct Tensor {
+  int isHalf;
+  float *data;
+  void *raw;
+};
+#define SCALE_HALF(x)                                                          \
+  OK(cublasScalEx(h, 16, &one, CUDA_R_32F, x, CUDA_R_16F, 1, CUDA_R_32F))
+
+void aTagSaysWhatTheStorageHolds(cublasHandle_t h, struct Tensor *t) {
+  if (t->isHalf)
+    SCALE_HALF(t->data);
+  else
+    SCALE(t->data);
+}
+void aCastOfRawStorageSaysNothing(cublasHandle_t h, struct Tensor *t) {
+  SCALE_HALF((float *)t->raw);
+}
+void aDeclaredTypeDoes(cublasHandle_t h, float *x) {
+  SCALE_HALF(x); // CHECK: :[[@LINE]]:14: warning: 'x' points to float
+}
+
+static void searchInEitherMode(cublasHandle_t h, float *x, int *onGpu) {
+  cublasPointerMode_t mode;
+  int onHost;
+  OK(cublasGetPointerMode(h, &mode));
+  OK(cublasIsamax(h, 16, x, 1, mode == CUBLAS_POINTER_MODE_HOST ? &onHost : onGpu));
+}
+void aHelperAsksForTheMode(cublasHandle_t h, float *x, int *index) {
+  searchInEitherMode(h, x, index);
+  SCALE(x);
+}
+
+const char *aTableThatCountsFromOne(cublasHandle_t h) {
+  static const char *names[13] = {"", "January", "February"};
+  int wettest;
+  OK(cublasIsamax(h, 5, deviceFloats(5), 1, &wettest));
+  return names[wettest];
+}
