@@ -24,22 +24,37 @@ llvm::StringRef headerName(const Decl &D) {
   return File ? llvm::sys::path::filename(File->getName()) : "";
 }
 
+/// The toolkit is often named by -I, which does not make it a system folder.
+static bool isInToolkit(const Decl &D, FileEntryRef File) {
+  return llvm::is_contained({"thrust", "cub"}, rootNamespace(D)) ||
+         File.getName().contains("/cuda/std/") ||
+         D.getASTContext()
+             .getSourceManager()
+             .getFileManager()
+             .getOptionalFileRef(
+                 (File.getDir().getName() + "/cuda_runtime_api.h").str())
+             .has_value();
+}
+
 bool isLibrary(const Decl &D) {
   const SourceManager &Sources = D.getASTContext().getSourceManager();
   const OptionalFileEntryRef File = fileOf(D);
   if (!File ||
       Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())))
     return true;
-  if (Sources.isInMainFile(D.getLocation()))
-    return false;
-  // The toolkit is often named by -I, which does not make it a system folder.
-  if (llvm::is_contained({"thrust", "cub"}, rootNamespace(D)) ||
-      File->getName().contains("/cuda/std/"))
-    return true;
-  return Sources.getFileManager()
-      .getOptionalFileRef(
-          (File->getDir().getName() + "/cuda_runtime_api.h").str())
-      .has_value();
+  return !Sources.isInMainFile(D.getLocation()) && isInToolkit(D, *File);
+}
+
+/// A plain function that a third party's system header defines. No table of
+/// libc or CUDA describes it, so only its body can tell what it does.
+static bool isVendoredHelper(const FunctionDecl &Function) {
+  const llvm::StringRef Name = simpleName(&Function);
+  const OptionalFileEntryRef File = fileOf(Function);
+  return !Name.empty() && !Name.starts_with("_") && File &&
+         Function.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         Function.getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+         !Function.hasAttr<GNUInlineAttr>() && Function.getBuiltinID() == 0 &&
+         !isDeviceOnly(Function) && !isInToolkit(Function, *File);
 }
 
 bool isDeviceOnly(const FunctionDecl &Function) {
@@ -83,8 +98,9 @@ bool needsBody(const Decl &Function) {
   if (!Declared)
     return true;
   if (isLibrary(*Declared))
-    return Declared->isTemplated() && isStandard(*Declared) &&
-           !isSelfContained(headerName(*Declared));
+    return Declared->isTemplated() ? isStandard(*Declared) &&
+                                         !isSelfContained(headerName(*Declared))
+                                   : isVendoredHelper(*Declared);
   return !isDeviceOnly(*Declared) || mentionsCublas(bodyText(*Declared)) ||
          fileSearchesForIndex(*Declared);
 }
@@ -99,7 +115,7 @@ bool isFollowed(const FunctionDecl &Function) {
     return Function.getTemplateInstantiationPattern(false) ||
                    Function.isDefaulted() || Function.isImplicit()
                ? isThinTemplate(Function)
-               : false;
+               : isVendoredHelper(Function);
   return !isDeviceOnly(Function) || fileSearchesForIndex(Function);
 }
 

@@ -24,8 +24,8 @@ struct CompileError {
 };
 
 /// Lowers the functions of TopLevel outside system headers, and what they call.
-/// A function that holds one of Errors, or an invalid expression, is left
-/// opaque, and is a gap of the module if it uses cuBLAS.
+/// Stand-ins take the place of the statements that Errors broke, and the
+/// module's gaps say which cuBLAS code that affects.
 flow::Module lower(clang::ASTContext &Context, clang::Preprocessor &Macros,
                    llvm::ArrayRef<clang::Decl *> TopLevel,
                    llvm::ArrayRef<CompileError> Errors);

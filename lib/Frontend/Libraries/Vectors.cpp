@@ -51,6 +51,8 @@ std::optional<Container> containerOf(FunctionBuilder &B, QualType T) {
             Method->getReturnType()->isPointerType())
           Box.Allocate = Method;
   }
+  if (Box.Where == Space::Host)
+    Box.Where = B.Module.heapSpace();
   return Box;
 }
 

@@ -71,9 +71,13 @@ flow::Argument FunctionBuilder::objectArgument(Operand Address, QualType T,
 }
 
 flow::Argument FunctionBuilder::argument(const Expr *E, bool IsReference) {
-  const QualType T = E->getType();
+  return describeArgument(evaluate(E), E, E->getType(), IsReference);
+}
+
+flow::Argument FunctionBuilder::describeArgument(Operand Value, const Expr *E,
+                                                 QualType T, bool IsReference) {
   const Expr *Written = E->IgnoreParenCasts();
-  flow::Argument Passed{.Value = evaluate(E), .Ty = typeOf(T)};
+  flow::Argument Passed{.Value = Value, .Ty = typeOf(T)};
   if (IsReference || isAggregate(T)) {
     Passed = objectArgument(Passed.Value, T, T.isConstQualified());
     Passed.IsByValue = !IsReference;
@@ -142,6 +146,9 @@ void FunctionBuilder::describeLaunch(const CUDAKernelCallExpr &Launch,
   Site.IsLaunch = true;
   if (Launch.getConfig()->getNumArgs() > StreamArgument)
     Site.Stream = value(Launch.getConfig()->getArg(StreamArgument));
+  // They follow the kernel's own arguments.
+  for (const VarDecl *Variable : Module.Managed)
+    Site.Arguments.push_back(objectArgument(variable(*Variable).Where, {}));
   const FunctionDecl *Kernel = Launch.getDirectCallee();
   if (Kernel && Kernel->getTemplateInstantiationPattern())
     Kernel = Kernel->getTemplateInstantiationPattern();
@@ -177,6 +184,19 @@ static bool isWrittenOut(const CallExpr &Call, const SourceManager &Sources) {
              .isValid();
 }
 
+void FunctionBuilder::describeCall(flow::Call &Site, const FunctionDecl *Callee,
+                                   QualType Result, const Expr &Name,
+                                   SourceLocation End) {
+  const SourceManager &Sources = Context.getSourceManager();
+  Site.HasStatusType = isCublasStatus(Result);
+  Site.LastLine = Module.place(Sources.getExpansionRange(End).getEnd()).Line;
+  if (Callee && routineOf(*Callee))
+    Site.Spelling = spellingOf(*Callee, Name);
+  else if (Callee)
+    Site.Spelling = simpleName(Callee).empty() ? qualifiedName(*Callee)
+                                               : simpleName(Callee).str();
+}
+
 Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -189,7 +209,8 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
       isa<CXXPseudoDestructorExpr>(Call.getCallee()->IgnoreParens()))
     return {};
   if (Call.getBuiltinCallee() == Builtin::BI__builtin_is_constant_evaluated ||
-      (Callee && simpleName(Callee).ends_with("is_constant_evaluated")))
+      (Callee && Callee->isInStdNamespace() &&
+       simpleName(Callee).ends_with("is_constant_evaluated")))
     return Operand::integer(0);
 
   const Expr *Object = nullptr;
@@ -252,37 +273,21 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
     Site.Arguments.push_back(objectArgument(Into, Result));
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
     describeLaunch(*Launch, Site);
-  Site.HasStatusType = isCublasStatus(Result);
-  Site.LastLine = Module
-                      .place(Context.getSourceManager()
-                                 .getExpansionRange(Call.getEndLoc())
-                                 .getEnd())
-                      .Line;
-  if (Callee && routineOf(*Callee)) {
-    // The user may have written the symbol, or the macro that stands for it.
-    const SourceManager &Sources = Context.getSourceManager();
-    const SourceLocation Name =
-        Call.getCallee()->IgnoreParenImpCasts()->getExprLoc();
-    const bool IsSpelledOut =
-        llvm::StringRef(Sources.getCharacterData(Sources.getFileLoc(Name)),
-                        Callee->getName().size()) == Callee->getName();
-    Site.Spelling = IsSpelledOut ? Callee->getName() : routineOf(*Callee)->Name;
-  } else if (Method && Method->getParent()->isLambda()) {
+  describeCall(Site, Callee, Result, *Call.getCallee(), Call.getEndLoc());
+  if (Method && Method->getParent()->isLambda())
     Site.Spelling =
         Object && isa<DeclRefExpr>(Object->IgnoreParenImpCasts())
             ? simpleName(
                   cast<DeclRefExpr>(Object->IgnoreParenImpCasts())->getDecl())
             : "lambda";
-  } else if (Callee) {
-    Site.Spelling = simpleName(Callee).empty() ? qualifiedName(*Callee)
-                                               : simpleName(Callee).str();
-  }
   const Operand Value =
       emitCall(std::move(Site), Call.isGLValue() ? pointerTo(Context, Result)
                                 : isAggregate(Result) ? flow::Type()
                                                       : typeOf(Result));
   if (Callee && Callee->isNoReturn())
     emit({.Op = Opcode::Stop});
+  if (Callee && Callee->hasAttr<ReturnsTwiceAttr>())
+    returnsTwice(Value);
   return Callee ? refineLibraryResult(*this, *Callee, Value) : Value;
 }
 

@@ -1,6 +1,7 @@
 // Destructors and ends of lifetimes, on every way out of a scope.
 #include "Frontend/Lower/FunctionBuilder.h"
 
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::frontend {
@@ -32,11 +33,23 @@ void FunctionBuilder::destroy(Operand Address, QualType T) {
   }
 }
 
+void FunctionBuilder::finalize(const VarDecl &Variable) {
+  const llvm::SaveAndRestore NoUnwinding(Cleanups, {});
+  if (Variable.isInvalidDecl())
+    standIn(flow::Omission::CompileError, {});
+  else
+    callWith(
+        functionOperand(*Variable.getAttr<CleanupAttr>()->getFunctionDecl()),
+        {variable(Variable).Where});
+}
+
 void FunctionBuilder::runCleanup(size_t Index) {
   const Cleanup Leaving = Cleanups[Index];
   if (Leaving.IsHandler || !IsReachable)
     return;
   const llvm::SaveAndRestore Height(Registers);
+  if (Leaving.Finalized)
+    return finalize(*Leaving.Finalized);
   if (Leaving.Type.isDestructedType()) {
     // What a destructor throws ends the program: it unwinds nothing here.
     const llvm::SaveAndRestore NoUnwinding(Cleanups, {});
@@ -51,8 +64,7 @@ void FunctionBuilder::runCleanup(size_t Index) {
 void FunctionBuilder::leave(Exit Through) {
   for (size_t Index = Cleanups.size(); Index > Through.Depth; --Index)
     // Returning ends the lifetime of every slot by itself.
-    if (Through.To != None || Cleanups[Index - 1].IsHandler ||
-        Cleanups[Index - 1].Type.isDestructedType())
+    if (Through.To != None || Cleanups[Index - 1].runsCode())
       runCleanup(Index - 1);
   if (Through.To != None)
     jump(Through.To);
@@ -61,7 +73,7 @@ void FunctionBuilder::leave(Exit Through) {
 Label FunctionBuilder::landing(size_t Depth) {
   for (Cleanup &Innermost :
        llvm::reverse(llvm::MutableArrayRef(Cleanups).take_front(Depth)))
-    if (Innermost.IsHandler || Innermost.Type.isDestructedType()) {
+    if (Innermost.runsCode()) {
       if (Innermost.Landing == None)
         Innermost.Landing = newLabel();
       return Innermost.Landing;

@@ -1,4 +1,6 @@
+#include "Frontend/BodyPolicy.h"
 #include "Frontend/Lower/FunctionBuilder.h"
+#include "Frontend/Lower/Recovery.h"
 
 #include "clang/AST/RecordLayout.h"
 #include "llvm/ADT/StringMap.h"
@@ -55,7 +57,8 @@ static bool isNewerThanTable(const EnumConstantDecl &Enumerator) {
 
 Operand FunctionBuilder::literal(const Expr *E) {
   Expr::EvalResult Result;
-  if (E->isValueDependent() || !E->EvaluateAsRValue(Result, Context))
+  if (E->isValueDependent() || (Module.hasErrors() && isGuessed(*E)) ||
+      !E->EvaluateAsRValue(Result, Context))
     return {};
   if (Result.Val.isInt())
     return integerOperand(Result.Val.getInt());
@@ -80,6 +83,8 @@ Operand FunctionBuilder::enumerator(const EnumConstantDecl &Enumerator) {
 }
 
 Operand FunctionBuilder::evaluate(const Expr *E) {
+  if (isBroken(E))
+    return brokenValue(E);
   if (E->isGLValue())
     return address(E);
   if (!isAggregate(E->getType()))
@@ -154,13 +159,19 @@ std::optional<Operand> FunctionBuilder::throughWrapper(const Expr *E,
   }
   case Stmt::CXXThrowExprClass: {
     const Expr *Thrown = cast<CXXThrowExpr>(E)->getSubExpr();
-    if (Thrown)
+    // The handler's variable is not bound to it.
+    if (Thrown && Thrown->getType()->isPointerType())
+      callIntrinsic(flow::intrinsic::Escape, {evaluate(Thrown)});
+    else if (Thrown)
       emit({.Op = Opcode::Discard, .A = evaluate(Thrown)});
     emit({.Op = Opcode::Throw,
           .Index = Thrown ? Module.exception(Thrown->getType()) : None,
           .Target = landing(Cleanups.size())});
     return Operand();
   }
+  case Stmt::CoawaitExprClass:
+  case Stmt::CoyieldExprClass:
+    return suspend(*cast<CoroutineSuspendExpr>(E), Into);
   default:
     break;
   }
@@ -209,6 +220,8 @@ Operand FunctionBuilder::choose(const AbstractConditionalOperator &Choice,
 }
 
 Operand FunctionBuilder::value(const Expr *E) {
+  if (isBroken(E))
+    return brokenValue(E);
   if (E->isGLValue())
     return read(E);
   if (const std::optional<Operand> Inner = throughWrapper(E, {}))
@@ -229,7 +242,8 @@ Operand FunctionBuilder::value(const Expr *E) {
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E)) {
     if (const auto *Enumerator =
             dyn_cast<EnumConstantDecl>(Reference->getDecl()))
-      return enumerator(*Enumerator);
+      return Module.hasErrors() && isGuessed(*E) ? Operand()
+                                                 : enumerator(*Enumerator);
     return address(E);
   }
   if (const auto *New = dyn_cast<CXXNewExpr>(E))
@@ -238,6 +252,8 @@ Operand FunctionBuilder::value(const Expr *E) {
     deleteExpression(*Delete);
     return {};
   }
+  if (const auto *Taken = dyn_cast<AddrLabelExpr>(E))
+    return labelAddress(*Taken->getLabel());
   if (isa<CXXThisExpr>(E))
     return This;
   if (isa<OpaqueValueExpr>(E))
@@ -247,7 +263,7 @@ Operand FunctionBuilder::value(const Expr *E) {
     return {E->getType()->isRealFloatingType() ? flow::OperandKind::Real
                                                : flow::OperandKind::Integer,
             0};
-  return literal(E);
+  return hasEffects(E) ? unsupported(E, {}, typeOf(E->getType())) : literal(E);
 }
 
 Operand FunctionBuilder::read(const Expr *E) {
@@ -296,6 +312,26 @@ void FunctionBuilder::write(LValue To, Operand Value, QualType T) {
     store(To.Where, Value, typeOf(T), To.Field);
 }
 
+/// Lets the engine see that a value which is not one of two enumerators is the
+/// other.
+void FunctionBuilder::assumeEnumerator(Operand Value, const Expr *Source) {
+  const EnumDecl *Enumeration =
+      Source->IgnoreParenImpCasts()->getType()->getAsEnumDecl();
+  if (!Value.isRegister() || !Enumeration ||
+      Enumeration->enumerators().empty() || isLibrary(*Enumeration) ||
+      Module.firstErrorIn(Enumeration->getSourceRange()))
+    return;
+  llvm::SmallVector<int64_t> Values;
+  for (const EnumConstantDecl *Each : Enumeration->enumerators())
+    Values.push_back(integerOperand(Each->getInitVal()).Value);
+  const auto [Least, Greatest] = std::ranges::minmax(Values);
+  const llvm::SaveAndRestore Height(Registers);
+  emit({.Op = Opcode::Assume,
+        .A = apply(Opcode::LessEqual, Operand::integer(Least), Value)});
+  emit({.Op = Opcode::Assume,
+        .A = apply(Opcode::LessEqual, Value, Operand::integer(Greatest))});
+}
+
 void FunctionBuilder::noteCudaError(Operand Value, const Expr *Source) {
   const QualType T = Source->IgnoreParenImpCasts()->getType();
   if (Value.isRegister() && !isCudaError(T))
@@ -306,6 +342,8 @@ void FunctionBuilder::noteCudaError(Operand Value, const Expr *Source) {
 }
 
 Operand FunctionBuilder::convert(Operand Value, QualType From, QualType To) {
+  if (Module.hasErrors() && isGuessedType(To))
+    return {};
   const flow::Type Old = typeOf(From);
   const flow::Type New = typeOf(To);
   if (Value.Kind == flow::OperandKind::Integer && Value.Value >= 0 &&
@@ -343,6 +381,10 @@ Operand FunctionBuilder::toBase(Operand Address, const CastExpr &Cast) {
                                    : Derived->getAsCXXRecordDecl();
   int64_t Bytes = 0;
   for (const CXXBaseSpecifier *Base : Cast.path()) {
+    // Its place depends on the object's dynamic type. initializeMembers has
+    // told the engine that the object has other names.
+    if (Base->isVirtual())
+      return {};
     Bytes += baseOffset(Class, *Base);
     Class = Base->getType()->getAsCXXRecordDecl();
   }
@@ -375,9 +417,11 @@ Operand FunctionBuilder::conversion(const CastExpr &Cast) {
   default:
     break;
   }
-  const Operand Value = evaluate(Source);
   if (Cast.getCastKind() == CK_Dynamic ||
-      Cast.getType()->isMemberPointerType() || isAggregate(Source->getType()) ||
+      (Cast.getCastKind() == CK_LValueToRValueBitCast && hasEffects(Source)))
+    return unsupported(&Cast, {}, typeOf(Cast.getType()));
+  const Operand Value = evaluate(Source);
+  if (Cast.getType()->isMemberPointerType() || isAggregate(Source->getType()) ||
       Source->isGLValue())
     return {};
   if (isCudaError(Cast.getType()))
@@ -525,6 +569,10 @@ Operand FunctionBuilder::binary(const BinaryOperator &Binary) {
     return Owner ? simpleName(Owner) == "cudaError"
                  : isCudaError(Side->IgnoreParenImpCasts()->getType());
   };
+  if (Binary.isEqualityOp()) {
+    assumeEnumerator(A, Left);
+    assumeEnumerator(B, Right);
+  }
   if (Binary.isEqualityOp() && IsCudaError(Left) != IsCudaError(Right))
     noteCudaError(IsCudaError(Left) ? B : A, IsCudaError(Left) ? Right : Left);
   const llvm::SaveAndRestore At(
@@ -541,7 +589,11 @@ Operand FunctionBuilder::address(const Expr *E) {
 
 FunctionBuilder::LValue FunctionBuilder::member(Operand Base,
                                                 const FieldDecl &Field) {
-  if (Field.isBitField() || Field.getParent()->isInvalidDecl())
+  const bool IsInvalid =
+      Field.isInvalidDecl() || Field.getParent()->isInvalidDecl();
+  if (IsInvalid)
+    Module.LostNames.insert(simpleName(&Field));
+  if (Field.isBitField() || IsInvalid)
     return {};
   const int32_t Number = Module.field(Field);
   const auto Bits = static_cast<int64_t>(Context.getFieldOffset(&Field));
@@ -568,7 +620,7 @@ FunctionBuilder::LValue FunctionBuilder::variable(const ValueDecl &Named) {
       Binding && Binding->getBinding())
     return lvalue(Binding->getBinding());
   const auto *Global = dyn_cast<VarDecl>(&Named);
-  if (!Global || Global->hasLocalStorage())
+  if (!Global || Global->hasLocalStorage() || Global->isInvalidDecl())
     return {};
   const Operand Address =
       compute({.Op = Opcode::GlobalAddress, .Index = Module.global(*Global)});
@@ -579,6 +631,10 @@ FunctionBuilder::LValue FunctionBuilder::variable(const ValueDecl &Named) {
 
 FunctionBuilder::LValue FunctionBuilder::lvalue(const Expr *E) {
   E = E->IgnoreParens();
+  if (isBroken(E)) {
+    brokenValue(E);
+    return {};
+  }
   Operand Unused;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
     return variable(*Reference->getDecl());
@@ -596,6 +652,11 @@ FunctionBuilder::LValue FunctionBuilder::lvalue(const Expr *E) {
     const Operand Base = evaluate(Subscript->getBase());
     return {offset(Base, value(Subscript->getIdx()), bytes(E->getType()))};
   }
+  if (const auto *Part = dyn_cast<UnaryOperator>(E);
+      Part && llvm::is_contained({UO_Real, UO_Imag}, Part->getOpcode()))
+    return {offset(evaluate(Part->getSubExpr()),
+                   Operand::integer(Part->getOpcode() == UO_Imag),
+                   bytes(E->getType()))};
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
     return Unary->isIncrementDecrementOp()
                ? step(*Unary, Unused)
@@ -629,7 +690,9 @@ FunctionBuilder::LValue FunctionBuilder::lvalue(const Expr *E) {
     const Operand Source = evaluate(Cast->getSubExpr());
     return {Cast->path_empty() ? Source : toBase(Source, *Cast)};
   }
-  return {Opaque.lookup(E)};
+  if (isa<OpaqueValueExpr>(E))
+    return {Opaque.lookup(E)};
+  return {hasEffects(E) ? unsupported(E, {}, flow::PointerType) : Operand()};
 }
 
 } // namespace cublas_lint::frontend

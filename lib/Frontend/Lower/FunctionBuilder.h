@@ -1,11 +1,12 @@
 // Lowers one function from the AST. Its members are defined by subject in
-// Statements, Cleanups, Expressions, Objects and Calls. The models in
-// Frontend/Libraries build their code with the public ones.
+// Statements, Cleanups, Expressions, Objects, Calls, StandIns and BrokenCode.
+// The models in Frontend/Libraries build their code with the public ones.
 
 #ifndef CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
 #define CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
 
 #include "Frontend/Libraries/Libraries.h"
+#include "Frontend/Lower/DroppedCode.h"
 #include "Frontend/Lower/Emitter.h"
 #include "Frontend/Lower/ModuleBuilder.h"
 #include "Frontend/Lower/Types.h"
@@ -16,6 +17,8 @@
 
 namespace cublas_lint::frontend {
 
+struct UnfinishedCall;
+
 class FunctionBuilder : public Emitter {
 public:
   FunctionBuilder(ModuleBuilder &Module, flow::Function &Out)
@@ -23,10 +26,13 @@ public:
 
   void lowerFunction(const clang::FunctionDecl &Function);
   void lowerInitializer(const clang::VarDecl &Variable);
+  /// A body that calls Function, or if that is null may do anything.
+  void lowerStarter(const clang::FunctionDecl *Function);
 
   using Expr = clang::Expr;
   using Stmt = clang::Stmt;
   using QualType = clang::QualType;
+  using OperandList = llvm::SmallVectorImpl<Operand>;
   using ExprList = llvm::ArrayRef<const Expr *>;
 
   /// A variable kept in a register, or an address.
@@ -43,6 +49,12 @@ public:
     bool IsHandler = false;
     Label Landing = None;
     const Stmt *Scope = nullptr;
+    /// A variable with a cleanup attribute, or of an unknown type.
+    const clang::VarDecl *Finalized = nullptr;
+
+    bool runsCode() const {
+      return IsHandler || Finalized || Type.isDestructedType();
+    }
   };
   struct Exit {
     Label To = None;
@@ -51,6 +63,7 @@ public:
 
   // Statements.
   void findAddressed(const Stmt *Node, bool IsRead);
+  bool isAddressed(const clang::VarDecl &Variable) const;
   void bindParameters(const clang::FunctionDecl &Function);
   void statement(const Stmt *Node);
   /// The statement itself, without the pragmas that apply to it.
@@ -67,11 +80,19 @@ public:
   void switchStatement(const clang::SwitchStmt &Switch);
   void returnStatement(const clang::ReturnStmt &Return);
   void tryStatement(const clang::CXXTryStmt &Try);
-  void gotoStatement(const clang::GotoStmt &Goto);
+  /// Leaves the function, by way of its cleanups.
+  void returnValue(Operand Result, flow::Place Where = {});
+  void jumpTo(const clang::LabelStmt *Target);
+  void computedGoto(const clang::IndirectGotoStmt &Goto);
+  Operand labelAddress(const clang::LabelDecl &Target);
+  /// Those that have a scope of their own.
+  void structuredStatement(const Stmt *Node);
+  void rangeLoop(const clang::CXXForRangeStmt &Range);
   Label labelOf(const Stmt *Target);
 
   // Cleanups.
   void pushCleanup(Operand Slot, QualType T);
+  void finalize(const clang::VarDecl &Variable);
   void runCleanup(size_t Index);
   void leave(Exit Through);
   void popCleanups(size_t Depth);
@@ -94,6 +115,7 @@ public:
                      Operand B, QualType Right, QualType Result);
   Operand choose(const clang::AbstractConditionalOperator &Choice,
                  flow::Type Ty, llvm::function_ref<Operand(const Expr *)> Arm);
+  void assumeEnumerator(Operand Value, const Expr *Source);
   void noteCudaError(Operand Value, const Expr *Source);
   Operand address(const Expr *E);
   LValue lvalue(const Expr *E);
@@ -112,6 +134,7 @@ public:
   void construct(const Expr *E, Operand Into);
   void constructFromList(const Expr *List, ExprList Inits,
                          const clang::FieldDecl *UnionMember, Operand Into);
+  void constructUnknown(const Expr *E, Operand Into);
   void constructComplex(const Expr *E, Operand Into);
   void callConstructor(const clang::CXXConstructExpr &Construct, Operand Into);
   void constructEach(Operand First, Operand Count, QualType Element,
@@ -128,6 +151,12 @@ public:
   // Calls.
   Operand call(const clang::CallExpr &Call, Operand Into);
   flow::Argument argument(const Expr *E, bool IsReference);
+  /// E, which has been evaluated to Value, passed as a T.
+  flow::Argument describeArgument(Operand Value, const Expr *E, QualType T,
+                                  bool IsReference);
+  void describeCall(flow::Call &Site, const clang::FunctionDecl *Callee,
+                    QualType Result, const Expr &Name,
+                    clang::SourceLocation End);
   flow::Argument objectArgument(Operand Address, QualType T,
                                 bool IsReadOnly = false);
   void addArguments(flow::Call &Site, ExprList Arguments);
@@ -139,6 +168,52 @@ public:
   Operand functionOperand(const clang::FunctionDecl &Function);
   void describeLaunch(const clang::CUDAKernelCallExpr &Launch,
                       flow::Call &Site);
+
+  // StandIns.
+  /// A call that makes the engine forget the globals, and all that the pointers
+  /// in Touched lead to. It may also wait for the GPU.
+  Operand standIn(flow::Omission Reason, llvm::ArrayRef<Operand> Touched,
+                  flow::Type Result = {});
+  /// Runs Then on a condition that nothing is known of.
+  void perhaps(llvm::function_ref<void()> Then);
+  /// A stand-in for Node, whose children are lowered as usual.
+  Operand unsupported(const Stmt *Node, Operand Into = {},
+                      flow::Type Result = {});
+  /// Whether leaving E out could hide a change, or another name for memory.
+  bool hasEffects(const Expr *E) const;
+  void assembly(const clang::AsmStmt &Asm);
+  void returnsTwice(Operand Result);
+  /// At the start of a body that a call may not run, or only later.
+  void mayNotRun();
+  Operand suspend(const clang::CoroutineSuspendExpr &Await, Operand Into);
+  void coroutineReturn(const clang::CoreturnStmt &Return);
+
+  // BrokenCode.
+  bool isBroken(const Expr *E) const;
+  void noteDamage(clang::SourceLocation Where,
+                  const api::Routine *LostCall = nullptr);
+  void noteLostName(llvm::StringRef Name, clang::SourceLocation Where);
+  /// Lowers the sound parts of Node, and adds their values or addresses.
+  void touch(const Stmt *Node, OperandList &Touched);
+  void touchName(const clang::NamedDecl &Named, clang::SourceLocation Where,
+                 OperandList &Touched);
+  /// A stand-in for E, which is given its Parts.
+  Operand blurOperandsOf(const Expr *E, llvm::ArrayRef<const Stmt *> Parts,
+                         Operand Into = {});
+  /// E as a To, where Clang has added no conversions.
+  Operand looseValue(const Expr *E, QualType To);
+  Operand looseCast(const clang::CastExpr &Cast);
+  void discardOperand(const Expr *E);
+  Operand unfinishedCall(const UnfinishedCall &Call,
+                         clang::SourceRange Written);
+  /// Lowers the broken E with no stand-in of its own, if its form allows that.
+  std::optional<Operand> salvage(const Expr *E);
+  Operand brokenValue(const Expr *E, Operand Into = {});
+  void brokenStatement(const Expr *E);
+  void brokenVariable(const clang::VarDecl &Variable);
+  void brokenInitializers(const clang::CXXConstructorDecl &Constructor);
+  void droppedCode(const DroppedCode &Code);
+  void droppedCodeBefore(clang::SourceLocation Start);
 
   flow::Type typeOf(QualType T) const { return scalarType(Context, T); }
   int64_t bytes(QualType T) const { return sizeOf(Context, T); }
@@ -156,6 +231,12 @@ private:
   llvm::DenseMap<const Expr *, Operand> Opaque;
   llvm::DenseMap<const Stmt *, Label> Targets;
   llvm::DenseSet<const clang::ValueDecl *> Addressed;
+  const clang::FunctionDecl *Lowering = nullptr; ///< Null in an initializer.
+  std::vector<const clang::ValueDecl *> InScope;
+  std::vector<const clang::LabelStmt *> NamedLabels;
+  llvm::ArrayRef<DroppedCode> Dropped; ///< That which is still to come.
+  NameSet DroppedNames;
+  bool CallsSetjmp = false;
   std::vector<Cleanup> Cleanups, Extended;
   const Stmt *CurrentScope = nullptr;
   unsigned ConditionalDepth = 0;

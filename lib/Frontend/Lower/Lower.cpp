@@ -1,11 +1,14 @@
 // Chooses the functions to lower, and says which could not be.
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Frontend.h"
+#include "Frontend/Lower/Gaps.h"
 #include "Frontend/Lower/ModuleBuilder.h"
+#include "Frontend/Lower/Tokens.h"
 #include "Frontend/Lower/Types.h"
-#include "Frontend/SourceText.h"
+#include "Frontend/Walk.h"
 #include "IR/Verify.h"
 
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
@@ -14,18 +17,6 @@
 namespace cublas_lint::frontend {
 using namespace clang;
 namespace {
-
-/// Visits Root and all below it until Matches, without recursion: generated
-/// code has expressions thousands deep.
-bool anyNode(const Stmt *Root, llvm::function_ref<bool(const Stmt &)> Matches) {
-  for (llvm::SmallVector<const Stmt *, 32> Work{Root}; !Work.empty();)
-    if (const Stmt *Next = Work.pop_back_val()) {
-      if (Matches(*Next))
-        return true;
-      llvm::append_range(Work, Next->children());
-    }
-  return false;
-}
 
 /// The routine that Node names, also where the call did not resolve.
 const api::Routine *namedRoutine(const Stmt &Node) {
@@ -41,10 +32,10 @@ const api::Routine *namedRoutine(const Stmt &Node) {
 
 class Roots {
 public:
-  Roots(ASTContext &Context, flow::Module &Out,
-        llvm::ArrayRef<CompileError> Errors)
+  Roots(ASTContext &Context, Preprocessor &Macros,
+        llvm::ArrayRef<CompileError> Errors, flow::Module &Out)
       : Sources(Context.getSourceManager()), Errors(Errors),
-        IsExplained(Errors.size()), Builder(Context, Out, IsBroken) {}
+        Builder(Context, Macros, Errors, Out) {}
 
   void lower(llvm::ArrayRef<Decl *> TopLevel) {
     for (const Decl *D : TopLevel)
@@ -53,9 +44,15 @@ public:
               : !isLibrary(*D))
         visit(*D);
     Builder.drain();
-    for (const auto [Error, Explained] : llvm::zip(Errors, IsExplained))
-      if (!Explained)
-        reportSwallowedCode(Error, TopLevel);
+    for (const auto &[Function, Found] : Builder.Damaged)
+      reportDamage(Builder, *Function, Found, usesCublas(*Function));
+    if (Builder.hasErrors())
+      reportSkippedText(TopLevel);
+    reportUnusedTemplates();
+    Builder.Out.LostNames.assign(Builder.LostNames.begin(),
+                                 Builder.LostNames.end());
+    Builder.Out.LostDefinitions.assign(Builder.LostDefinitions.begin(),
+                                       Builder.LostDefinitions.end());
   }
 
 private:
@@ -77,6 +74,9 @@ private:
               dyn_cast<FunctionDecl>(Friend->getFriendDecl()))
         visitFunction(*Function);
     } else if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
+      if (Variable->isFirstDecl() && !Variable->isTemplated() &&
+          isManaged(*Variable, Builder.Macros))
+        Builder.Managed.push_back(Variable);
       if (Variable->isThisDeclarationADefinition() &&
           !Variable->isTemplated() && !Variable->isConstexpr() &&
           (Sources.isInMainFile(D.getLocation()) ||
@@ -96,20 +96,41 @@ private:
 
   void visitFunction(const FunctionDecl &Declared) {
     const FunctionDecl *Function = Declared.getDefinition();
+    if (!Function && Declared.isInvalidDecl())
+      return visitFailedInstance(Declared);
     if (!Function || isLibrary(*Function) || !Visited.insert(Function).second)
       return;
-    if (isDeviceOnly(*Function)) {
-      errorIn(*Function);
-      findDeviceCalls(*Function);
-    } else if (Function->isDependentContext()) {
-      if (!isBroken(*Function))
-        Patterns.push_back(Function);
+    const auto OwnErrors = Builder.errorsIn(Function->getSourceRange());
+    Explained.insert_range(OwnErrors);
+    if (Function->isInvalidDecl())
+      Builder.LostDefinitions.insert(simpleName(Function));
+    if (isDeviceOnly(*Function))
+      return findDeviceCalls(*Function);
+    if (Builder.hasLostBody(*Function))
+      Bodiless.push_back(Function);
+    if (Function->isDependentContext()) {
+      Patterns.push_back(Function);
+    } else if (Function->hasAttr<ConstructorAttr>()) {
+      Builder.runAtStart(Function, Function->getLocation());
     } else if (isExported(*Function) ||
                Sources.isInMainFile(Function->getLocation()) ||
-               usesCublas(*Function) || errorIn(*Function)) {
+               usesCublas(*Function) || !OwnErrors.empty()) {
       Builder.function(*Function);
       Instantiated.insert(Function->getTemplateInstantiationPattern());
     }
+  }
+
+  /// Clang keeps nothing of an instance that has an error.
+  void visitFailedInstance(const FunctionDecl &Instance) {
+    const FunctionDecl *Pattern = Instance.getTemplateInstantiationPattern();
+    if (!Pattern || isLibrary(*Pattern) || isDeviceOnly(*Pattern) ||
+        !Failed.insert(Pattern).second)
+      return;
+    const CharSourceRange Text =
+        Sources.getExpansionRange(Pattern->getSourceRange());
+    reportLostText(Builder, Text.getBegin(), Text.getEnd(),
+                   Builder.firstErrorIn(Text.getAsRange()),
+                   qualifiedName(*Pattern));
   }
 
   static bool isExported(const FunctionDecl &Function) {
@@ -146,106 +167,81 @@ private:
     });
   }
 
-  const CompileError *errorIn(const FunctionDecl &Function) {
+  /// After an error between functions, the parser skips to the next
+  /// declaration.
+  void reportSkippedText(llvm::ArrayRef<Decl *> TopLevel) {
+    std::set<SourceLocation> Starts;
+    const auto AddStart = [&](const Decl *D) {
+      Starts.insert(Sources.getExpansionLoc(D->getBeginLoc()));
+    };
+    llvm::for_each(TopLevel, AddStart);
+    llvm::for_each(Visited, AddStart);
+    const auto Report = [&](SourceLocation From, const CompileError *Error,
+                            const std::string &Function) {
+      From = Sources.getExpansionLoc(From);
+      SourceLocation To = Sources.getLocForEndOfFile(Sources.getFileID(From));
+      if (const auto Next = Starts.upper_bound(From); Next != Starts.end())
+        To = std::min(To, Next->getLocWithOffset(-1));
+      reportLostText(Builder, From, To,
+                     Error ? Error : Builder.firstErrorIn({From, To}),
+                     Function);
+    };
+    for (const FunctionDecl *Each : Bodiless)
+      Report(Each->getLocation(), nullptr, qualifiedName(*Each));
     const CompileError *First = nullptr;
-    if (Errors.empty() || Function.getSourceRange().isInvalid())
-      return First;
-    const CharSourceRange Range =
-        Sources.getExpansionRange(Function.getSourceRange());
-    for (const auto [Index, Error] : llvm::enumerate(Errors))
-      if (Error.Where.isValid() &&
-          Sources.isPointWithin(Sources.getExpansionLoc(Error.Where),
-                                Range.getBegin(), Range.getEnd())) {
-        IsExplained[Index] = true;
-        First = First ? First : &Error;
-      }
-    return First;
-  }
-
-  bool isBroken(const FunctionDecl &Function) {
-    const CompileError *Error = errorIn(Function);
-    const auto IsInvalid = [](const Stmt &Node) {
-      if (const auto *Declaration = dyn_cast<DeclStmt>(&Node))
-        return llvm::any_of(Declaration->decls(),
-                            [](const Decl *D) { return D->isInvalidDecl(); });
-      return isa<Expr>(Node) && cast<Expr>(Node).containsErrors();
-    };
-    if (!Error && !Function.isInvalidDecl() &&
-        !anyNode(Function.getBody(), IsInvalid))
-      return false;
-    if (!isDeviceOnly(Function) && !isLibrary(Function) &&
-        (usesCublas(Function) || mentionsCublas(bodyText(Function))))
-      addGap(Error ? Error->Where : Function.getLocation(),
-             qualifiedName(Function),
-             Error ? "it does not compile: " + Error->Message
-                   : "it does not compile",
-             true);
-    return true;
-  }
-
-  /// The parser skips to the next declaration after an error between functions.
-  void reportSwallowedCode(const CompileError &Error,
-                           llvm::ArrayRef<Decl *> TopLevel) {
-    if (Error.Where.isInvalid() || Sources.isInSystemHeader(Error.Where))
+    for (const CompileError &Each : Errors) {
+      if (Each.Where.isInvalid() || Explained.contains(&Each) ||
+          Sources.isInSystemHeader(Each.Where) || namesHeader(Each))
+        continue;
+      Report(Each.Where, &Each, "");
+      First = First ? First : &Each;
+    }
+    // What was skipped may have been a global whose constructor does anything.
+    if (!First || !Builder.Context.getLangOpts().CPlusPlus)
       return;
-    const auto [File, Start] = Sources.getDecomposedExpansionLoc(Error.Where);
-    llvm::StringRef Skipped =
-        Sources.getBufferDataOrNone(File).value_or("").substr(Start);
-    if (Skipped.starts_with("<") || Skipped.starts_with("\""))
-      return;
-    const auto StopAt = [&, File = File, Start = Start](const Decl *D) {
-      if (const auto [Other, Offset] =
-              Sources.getDecomposedExpansionLoc(D->getBeginLoc());
-          Other == File && Offset > Start)
-        Skipped = Skipped.take_front(Offset - Start);
-    };
-    llvm::for_each(TopLevel, StopAt);
-    llvm::for_each(Visited, StopAt);
-    if (Skipped.contains('{') &&
-        mentionsCublas(Skipped.substr(Skipped.find('{'))))
-      addGap(Error.Where, "", "it does not compile: " + Error.Message, true);
+    Builder.runAtStart(nullptr, First->Where);
+    // Or a macro that opens a namespace, which changes the names after it.
+    for (const Decl *Each : Visited)
+      if (const auto *Function = dyn_cast<FunctionDecl>(Each);
+          Function && Function->isFirstDecl() &&
+          !isa<CXXMethodDecl>(Function) && Function->isExternallyVisible() &&
+          Sources.isBeforeInTranslationUnit(First->Where,
+                                            Function->getLocation()))
+        Builder.LostDefinitions.insert(simpleName(Function));
   }
 
-  void addGap(SourceLocation Where, std::string Function, std::string Reason,
-              bool IsFailure) {
-    const flow::Place At = Builder.place(Where);
-    Builder.Out.Gaps.push_back({Builder.Out.locate(At), std::move(Function),
-                                std::move(Reason), IsFailure});
+  bool namesHeader(const CompileError &Error) const {
+    return llvm::is_contained({'<', '"'},
+                              *Sources.getCharacterData(Error.Where));
   }
 
-public:
   void reportUnusedTemplates() {
     for (const FunctionDecl *Pattern : Patterns)
-      if (!Instantiated.contains(Pattern) &&
+      if (!Instantiated.contains(Pattern) && !Failed.contains(Pattern) &&
           Sources.isInMainFile(Pattern->getLocation()) &&
           anyNode(Pattern->getBody(), [](const Stmt &Node) {
             return namedRoutine(Node) != nullptr;
           }))
-        addGap(Pattern->getLocation(), qualifiedName(*Pattern),
+        addGap(Builder, Pattern->getLocation(), qualifiedName(*Pattern),
                "it is a template that is never instantiated", false);
   }
 
-private:
   const SourceManager &Sources;
   llvm::ArrayRef<CompileError> Errors;
-  std::vector<char> IsExplained;
-  std::function<bool(const FunctionDecl &)> IsBroken =
-      [this](const FunctionDecl &Function) { return isBroken(Function); };
   ModuleBuilder Builder;
-  llvm::DenseSet<const Decl *> Visited, Instantiated;
+  llvm::DenseSet<const CompileError *> Explained; ///< Those inside functions.
+  llvm::DenseSet<const Decl *> Visited, Instantiated, Failed;
   llvm::DenseMap<const FunctionDecl *, bool> Users;
-  std::vector<const FunctionDecl *> Patterns;
+  std::vector<const FunctionDecl *> Patterns, Bodiless;
 };
 
 } // namespace
 
-flow::Module lower(ASTContext &Context, Preprocessor &,
+flow::Module lower(ASTContext &Context, Preprocessor &Macros,
                    llvm::ArrayRef<Decl *> TopLevel,
                    llvm::ArrayRef<CompileError> Errors) {
   flow::Module Out;
-  Roots Lowering(Context, Out, Errors);
-  Lowering.lower(TopLevel);
-  Lowering.reportUnusedTemplates();
+  Roots(Context, Macros, Errors, Out).lower(TopLevel);
   flow::assertValid(Out);
   return Out;
 }

@@ -2,6 +2,7 @@
 
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Lower/FunctionBuilder.h"
+#include "Frontend/Lower/Tokens.h"
 #include "Frontend/Lower/Types.h"
 
 #include "clang/AST/Attr.h"
@@ -26,13 +27,86 @@ const api::Routine *routineOf(const FunctionDecl &Function) {
   return IsImported || isLibrary(Function) ? api::findRoutine(Name) : nullptr;
 }
 
-ModuleBuilder::ModuleBuilder(ASTContext &Context, flow::Module &Out,
-                             BrokenTest IsBroken)
-    : Context(Context), Out(Out), IsBroken(IsBroken),
+llvm::StringRef spellingOf(const FunctionDecl &Routine, const Expr &Name) {
+  const SourceManager &Sources = Routine.getASTContext().getSourceManager();
+  const llvm::StringRef Written(Sources.getCharacterData(Sources.getFileLoc(
+                                    Name.IgnoreParenImpCasts()->getExprLoc())),
+                                Routine.getName().size());
+  return Written == Routine.getName() ? Routine.getName()
+                                      : routineOf(Routine)->Name;
+}
+
+const api::Routine *routineSpelled(llvm::StringRef Name) {
+  if (!Name.starts_with("cublas"))
+    return nullptr;
+  const llvm::StringRef Wide = Name.consume_back("_64") ? "_64" : "";
+  const api::Routine *Current = api::findRoutine((Name + "_v2" + Wide).str());
+  return Current ? Current : api::findRoutine((Name + Wide).str());
+}
+
+static bool replacesOperatorNew(ASTContext &Context) {
+  return Context.getLangOpts().CPlusPlus &&
+         llvm::any_of(Context.getTranslationUnitDecl()->lookup(
+                          Context.DeclarationNames.getCXXOperatorName(OO_New)),
+                      [](const NamedDecl *D) {
+                        const auto *New = dyn_cast<FunctionDecl>(D);
+                        return New &&
+                               New->isReplaceableGlobalAllocationFunction() &&
+                               New->isDefined() && !isDeviceOnly(*New);
+                      });
+}
+
+ModuleBuilder::ModuleBuilder(ASTContext &Context, Preprocessor &Macros,
+                             llvm::ArrayRef<CompileError> Errors,
+                             flow::Module &Out)
+    : Context(Context), Macros(Macros), Out(Out), HasErrors(!Errors.empty()),
+      HeapSpace(replacesOperatorNew(Context) ? flow::Space::Unknown
+                                             : flow::Space::Host),
       Mangler(Context.createMangleContext()) {
   const SourceManager &Sources = Context.getSourceManager();
   place(Sources.getLocForStartOfFile(Sources.getMainFileID()));
   Out.MainFile = Out.Files.front();
+  for (const CompileError &Each : Errors)
+    if (Each.Where.isValid())
+      PlacedErrors.push_back(&Each);
+  llvm::sort(PlacedErrors, [&](const auto *A, const auto *B) {
+    return std::pair(Sources.getExpansionLoc(A->Where), A) <
+           std::pair(Sources.getExpansionLoc(B->Where), B);
+  });
+}
+
+llvm::ArrayRef<const CompileError *>
+ModuleBuilder::errorsIn(SourceRange Range) const {
+  if (PlacedErrors.empty() || Range.isInvalid())
+    return {};
+  const SourceManager &Sources = Context.getSourceManager();
+  const CharSourceRange Written = Sources.getExpansionRange(Range);
+  const auto FirstFrom = [&](SourceLocation Start) {
+    return llvm::partition_point(PlacedErrors,
+                                 [&](const CompileError *Each) {
+                                   return Sources.getExpansionLoc(Each->Where) <
+                                          Start;
+                                 }) -
+           PlacedErrors.begin();
+  };
+  return llvm::ArrayRef(PlacedErrors)
+      .take_front(std::max(FirstFrom(Written.getEnd().getLocWithOffset(1)),
+                           FirstFrom(Written.getBegin())))
+      .drop_front(FirstFrom(Written.getBegin()));
+}
+
+const CompileError *ModuleBuilder::firstErrorIn(SourceRange Range) const {
+  const llvm::ArrayRef<const CompileError *> Found = errorsIn(Range);
+  return Found.empty() ? nullptr : Found.front();
+}
+
+bool ModuleBuilder::hasLostBody(const FunctionDecl &Definition) const {
+  const Stmt *Body = Definition.getBody();
+  if (!Body)
+    return Definition.isInvalidDecl() && !Definition.hasSkippedBody();
+  // The parser puts an empty block of one token for a body that it gave up on.
+  return HasErrors && !Definition.isImplicit() && !Definition.isDefaulted() &&
+         Body->getBeginLoc() == Body->getEndLoc();
 }
 
 flow::Place ModuleBuilder::place(SourceLocation Loc) {
@@ -78,6 +152,10 @@ int32_t ModuleBuilder::macroPlaces(SourceLocation Loc) {
 }
 
 std::string ModuleBuilder::mangle(const NamedDecl &D) {
+  if (D.isInvalidDecl() && isa<FunctionDecl>(D) &&
+      !cast<FunctionDecl>(D).isExternC() && !cast<FunctionDecl>(D).isMain())
+    return qualifiedName(D) + " " +
+           cast<FunctionDecl>(D).getType().getAsString();
   if (D.isInvalidDecl() || !Mangler->shouldMangleCXXName(&D))
     return qualifiedName(D);
   GlobalDecl Which;
@@ -136,7 +214,7 @@ int32_t ModuleBuilder::function(const FunctionDecl &Function) {
   const bool IsLowered = Definition && !routineOf(Function) &&
                          !Definition->isDependentContext() &&
                          isFollowed(*Definition);
-  Described.IsBroken = IsLowered && IsBroken(*Definition);
+  Described.IsBroken = IsLowered && hasLostBody(*Definition);
   const int32_t Number = append(Out.Functions, std::move(Described));
   if (IsLowered && !Out.Functions.back().IsBroken && Definition->getBody())
     Pending.emplace_back(Definition, Number);
@@ -154,16 +232,27 @@ int32_t ModuleBuilder::intrinsic(llvm::StringRef Name) {
   return Entry->second;
 }
 
-static flow::Space locationOf(const VarDecl &Variable) {
-  if (!Variable.getASTContext().getLangOpts().CUDA)
-    return flow::Space::Host;
-  // Outside HIP, Clang ignores the attribute behind __managed__.
-  const SourceManager &Sources = Variable.getASTContext().getSourceManager();
-  const auto [File, Offset] =
-      Sources.getDecomposedExpansionLoc(Variable.getLocation());
-  const llvm::StringRef Before =
-      Sources.getBufferDataOrNone(File).value_or("").take_front(Offset);
-  if (Before.substr(Before.find_last_of(";}") + 1).contains("__managed__"))
+void ModuleBuilder::runAtStart(const FunctionDecl *Function,
+                               SourceLocation Where) {
+  // It becomes the initializer of a variable that nothing uses.
+  flow::Function Starter{.Symbol = "<start>",
+                         .Name = "<start>",
+                         .Where = place(Where),
+                         .Link = flow::Linkage::Internal,
+                         .IsSystem = true,
+                         .RunsAtStart = true,
+                         .Parameters = {{"", flow::PointerType}}};
+  FunctionBuilder(*this, Starter).lowerStarter(Function);
+  Out.Globals.push_back({.Symbol = Starter.Symbol,
+                         .Where = Starter.Where,
+                         .Link = flow::Linkage::Internal,
+                         .Bytes = 1,
+                         .Initializer = append(Out.Functions, Starter),
+                         .IsDefined = true});
+}
+
+static flow::Space locationOf(const VarDecl &Variable, Preprocessor &Macros) {
+  if (isManaged(Variable, Macros))
     return flow::Space::Shared;
   // Clang marks constexpr variables __constant__ by itself.
   const auto IsWritten = [](const Attr *A) { return A && !A->isImplicit(); };
@@ -185,7 +274,7 @@ int32_t ModuleBuilder::global(const VarDecl &Variable) {
   flow::Global Described{
       .Name = qualifiedName(Best),
       .Where = place(Best.getLocation()),
-      .Location = locationOf(Best),
+      .Location = locationOf(Best, Macros),
       .Annotated = annotatedSpace(*Variable.getMostRecentDecl()),
       .Element = elementType(Context, Best.getType()),
       .Bytes = sizeOf(Context, Best.getType()),
@@ -200,7 +289,7 @@ int32_t ModuleBuilder::global(const VarDecl &Variable) {
       Described.Link == flow::Linkage::Internal ? Described.Name : mangle(Best);
 
   const Expr *Init = Best.getInit();
-  if (Best.isInvalidDecl() ||
+  if (Best.isInvalidDecl() || (HasErrors && hasDroppedInitializer(Best)) ||
       (Init && (Init->containsErrors() || Init->isValueDependent()))) {
     Described.IsDefined = false;
   } else if (Init &&

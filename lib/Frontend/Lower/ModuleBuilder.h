@@ -4,26 +4,47 @@
 #ifndef CUBLAS_LINT_FRONTEND_LOWER_MODULEBUILDER_H
 #define CUBLAS_LINT_FRONTEND_LOWER_MODULEBUILDER_H
 
+#include "Frontend/Frontend.h"
 #include "IR/IR.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Mangle.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <deque>
+#include <set>
 
 namespace cublas_lint::frontend {
 
 /// The routine that Function declares, if it is one of cuBLAS's own.
 const api::Routine *routineOf(const clang::FunctionDecl &Function);
 
+/// The routine's symbol, or the macro that stands for it: whichever is written
+/// at Name.
+llvm::StringRef spellingOf(const clang::FunctionDecl &Routine,
+                           const clang::Expr &Name);
+/// The routine that a program calls as Name, be it declared or not.
+const api::Routine *routineSpelled(llvm::StringRef Name);
+
+/// What compile errors cost a function.
+struct Damage {
+  clang::SourceLocation Where; ///< Of LostCall, or else of the first loss.
+  const api::Routine *LostCall = nullptr;
+};
+
 class ModuleBuilder {
 public:
-  using BrokenTest = llvm::function_ref<bool(const clang::FunctionDecl &)>;
+  ModuleBuilder(clang::ASTContext &Context, clang::Preprocessor &Macros,
+                llvm::ArrayRef<CompileError> Errors, flow::Module &Out);
 
-  ModuleBuilder(clang::ASTContext &Context, flow::Module &Out,
-                BrokenTest IsBroken);
+  bool hasErrors() const { return HasErrors; }
+  /// In the order of the text.
+  llvm::ArrayRef<const CompileError *> errorsIn(clang::SourceRange Range) const;
+  const CompileError *firstErrorIn(clang::SourceRange Range) const;
+  /// Whether errors left a function that has a definition with no statements.
+  bool hasLostBody(const clang::FunctionDecl &Definition) const;
 
   /// Where Loc stands in a file; for a macro's own tokens, where it is used.
   flow::Place place(clang::SourceLocation Loc);
@@ -39,18 +60,32 @@ public:
   std::string virtualKey(const clang::CXXMethodDecl &Method);
   int32_t typeName(clang::QualType T);
   int32_t exception(clang::QualType Thrown);
+  /// Calls Function before main. Null stands for code that was lost.
+  void runAtStart(const clang::FunctionDecl *Function,
+                  clang::SourceLocation Where);
+  /// Where the standard allocator's memory is: unknown if the file replaces
+  /// the global operator new.
+  flow::Space heapSpace() const { return HeapSpace; }
   /// Lowers all that has been named, and all that this names in turn.
   void drain();
 
   clang::ASTContext &Context;
+  clang::Preprocessor &Macros;
   flow::Module &Out;
+  /// The __managed__ variables, which any kernel may write.
+  std::vector<const clang::VarDecl *> Managed;
+  llvm::MapVector<const clang::FunctionDecl *, Damage> Damaged;
+  std::set<llvm::StringRef> LostNames, LostDefinitions;
 
 private:
   int32_t macroPlaces(clang::SourceLocation Loc);
   std::string mangle(const clang::NamedDecl &D);
   void describe(const clang::FunctionDecl &Function, flow::Function &Described);
 
-  BrokenTest IsBroken;
+  bool HasErrors;
+  flow::Space HeapSpace;
+  /// Those that have a place, sorted by where that is expanded.
+  std::vector<const CompileError *> PlacedErrors;
   std::unique_ptr<clang::MangleContext> Mangler;
   llvm::DenseMap<clang::FileID, uint32_t> Files;
   llvm::DenseMap<clang::FileID, bool> HasNolint;

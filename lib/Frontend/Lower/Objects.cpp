@@ -60,6 +60,13 @@ void FunctionBuilder::constructEach(Operand First, Operand Count,
   });
 }
 
+void FunctionBuilder::constructUnknown(const Expr *E, Operand Into) {
+  if (hasEffects(E))
+    unsupported(E, Into);
+  else
+    copy(Into, {}, bytes(E->getType()));
+}
+
 void FunctionBuilder::constructFromList(const Expr *List, ExprList Inits,
                                         const FieldDecl *UnionMember,
                                         Operand Into) {
@@ -70,7 +77,7 @@ void FunctionBuilder::constructFromList(const Expr *List, ExprList Inits,
   };
   if (Inits.size() > MaxListedElements || T->isVectorType() ||
       T->isAnyComplexType())
-    return copy(Into, {}, bytes(T));
+    return constructUnknown(List, Into);
   emit({.Op = Opcode::Zero,
         .A = Into,
         .B = bytes(T) == None ? Operand() : Operand::integer(bytes(T))});
@@ -161,6 +168,10 @@ void FunctionBuilder::callConstructor(const CXXConstructExpr &Construct,
 }
 
 void FunctionBuilder::construct(const Expr *E, Operand Into) {
+  if (isBroken(E)) {
+    brokenValue(E, Into);
+    return;
+  }
   const QualType T = E->getType();
   if (E->isGLValue())
     return copy(Into, address(E), bytes(T));
@@ -223,16 +234,22 @@ void FunctionBuilder::construct(const Expr *E, Operand Into) {
   } else if (T->isAnyComplexType()) {
     constructComplex(E, Into);
   } else {
-    copy(Into, {}, bytes(T));
+    constructUnknown(E, Into);
   }
 }
 
 Operand FunctionBuilder::newExpression(const CXXNewExpr &New) {
   const QualType T = New.getAllocatedType();
   const llvm::SaveAndRestore At(Here, Module.place(New.getBeginLoc()));
-  const Operand Count =
-      New.getArraySize() ? value(*New.getArraySize()) : Operand::integer(1);
-  const Operand Bytes = apply(Opcode::Mul, Count, Operand::integer(bytes(T)));
+  // Clang turns `new T[broken]` into `new T`.
+  const bool LostSize = Module.hasErrors() && !New.isArray() &&
+                        kindAfter(New.getEndLoc(), Context) == tok::l_square;
+  const Operand Count = New.getArraySize() ? value(*New.getArraySize())
+                        : LostSize         ? Operand()
+                                           : Operand::integer(1);
+  const Operand Bytes =
+      bytes(T) == None ? Operand()
+                       : apply(Opcode::Mul, Count, Operand::integer(bytes(T)));
   llvm::SmallVector<Operand> Arguments{Bytes};
   for (const Expr *Placement : New.placement_arguments())
     Arguments.push_back(evaluate(Placement));
@@ -288,6 +305,18 @@ void FunctionBuilder::initializeMembers(const CXXConstructorDecl &Constructor) {
       const llvm::SaveAndRestore Height(Registers);
       Here = Init->isWritten() ? Module.place(Init->getSourceLocation())
                                : Out.Where;
+      // Only the most derived class constructs a virtual base, and the IR does
+      // not say which that is.
+      if (Init->isBaseInitializer() && Init->isBaseVirtual()) {
+        const auto *Construct =
+            dyn_cast<CXXConstructExpr>(Init->getInit()->IgnoreImplicit());
+        if (Construct)
+          functionOperand(*Construct->getConstructor());
+        const size_t Depth = Cleanups.size();
+        unsupported(Init->getInit()->IgnoreImplicit(), This);
+        popCleanups(Depth);
+        continue;
+      }
       LValue Target{This};
       if (const IndirectFieldDecl *Nested = Init->getIndirectMember())
         for (const NamedDecl *Link : Nested->chain())
@@ -295,8 +324,7 @@ void FunctionBuilder::initializeMembers(const CXXConstructorDecl &Constructor) {
       else if (OfMembers)
         Target = member(This, *Init->getMember());
       else if (Init->isBaseInitializer())
-        for (const CXXBaseSpecifier &Base :
-             Init->isBaseVirtual() ? Class->vbases() : Class->bases())
+        for (const CXXBaseSpecifier &Base : Class->bases())
           if (Context.hasSameUnqualifiedType(Base.getType(),
                                              {Init->getBaseClass(), 0}))
             Target = {offset(This, Operand::integer(baseOffset(Class, Base)))};
@@ -330,6 +358,8 @@ void FunctionBuilder::destroyMembers(const CXXRecordDecl &Class) {
     if (!Base.isVirtual())
       destroy(offset(This, Operand::integer(baseOffset(&Class, Base))),
               Base.getType());
+  if (Class.getNumVBases() != 0)
+    standIn(flow::Omission::Unsupported, {This});
 }
 
 } // namespace cublas_lint::frontend

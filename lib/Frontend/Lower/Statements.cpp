@@ -1,5 +1,7 @@
 #include "Frontend/Lower/FunctionBuilder.h"
+#include "Frontend/Walk.h"
 
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::frontend {
@@ -20,19 +22,43 @@ void FunctionBuilder::findAddressed(const Stmt *Node, bool IsRead) {
   }
   if (const auto *Captured = dyn_cast<CapturedStmt>(Node))
     return findAddressed(Captured->getCapturedStmt(), false);
+  if (const auto *Labelled = dyn_cast<LabelStmt>(Node))
+    NamedLabels.push_back(Labelled);
+  if (const auto *Call = dyn_cast<CallExpr>(Node);
+      Call && Call->getDirectCallee())
+    CallsSetjmp |= Call->getDirectCallee()->hasAttr<ReturnsTwiceAttr>();
+  if (const auto *E = dyn_cast<Expr>(Node); E && isBroken(E)) {
+    for (const Stmt *Child : Node->children())
+      findAddressed(isa_and_nonnull<Expr>(Child)
+                        ? cast<Expr>(Child)->IgnoreImpCasts()
+                        : Child,
+                    false);
+    return;
+  }
   const auto *Cast = dyn_cast<CastExpr>(Node);
   const auto *Unary = dyn_cast<UnaryOperator>(Node);
   const auto *Binary = dyn_cast<BinaryOperator>(Node);
+  // A register can be assigned only by its name, not as in `(c ? a : b) = 1`.
+  const auto IsName = [](const Expr *E) {
+    return isa<DeclRefExpr>(E->IgnoreParens());
+  };
   const bool ReadsChild =
       (Cast && llvm::is_contained({CK_LValueToRValue, CK_ToVoid},
                                   Cast->getCastKind())) ||
-      (Unary && Unary->isIncrementDecrementOp()) ||
-      (Binary && Binary->isAssignmentOp()) ||
+      (Unary && Unary->isIncrementDecrementOp() &&
+       IsName(Unary->getSubExpr())) ||
+      (Binary && Binary->isAssignmentOp() && IsName(Binary->getLHS())) ||
       isa<UnaryExprOrTypeTraitExpr>(Node) ||
       (IsRead && (isa<ParenExpr, ConditionalOperator>(Node) ||
                   (Cast && Cast->getCastKind() == CK_NoOp)));
   for (const Stmt *Child : Node->children())
     findAddressed(Child, ReadsChild);
+}
+
+bool FunctionBuilder::isAddressed(const VarDecl &Variable) const {
+  return CallsSetjmp || Addressed.contains(&Variable) ||
+         DroppedNames.contains(Variable.getIdentifier()) ||
+         Variable.hasAttr<CleanupAttr>();
 }
 
 void FunctionBuilder::bindParameters(const FunctionDecl &Function) {
@@ -48,12 +74,15 @@ void FunctionBuilder::bindParameters(const FunctionDecl &Function) {
     const QualType T = Parameter->getType();
     LValue Home{Register(Next++), None,
                 !T->isReferenceType() && !isAggregate(T)};
-    if (Home.IsRegister && Addressed.contains(Parameter)) {
+    if (Home.IsRegister && isAddressed(*Parameter)) {
       const Operand Given = Home.Where;
       Home = {slotFor(T, simpleName(Parameter))};
       write(Home, Given, T);
     }
+    if (Parameter->isInvalidDecl())
+      continue;
     Variables[Parameter] = Home;
+    InScope.push_back(Parameter);
   }
   ResultType = Function.getReturnType();
   if (isAggregate(ResultType))
@@ -61,6 +90,9 @@ void FunctionBuilder::bindParameters(const FunctionDecl &Function) {
   if (Method && Method->getParent()->isLambda()) {
     FieldDecl *CapturedThis = nullptr;
     Method->getParent()->getCaptureFields(Captures, CapturedThis);
+    for (const LambdaCapture &Each : Method->getParent()->captures())
+      if (Each.capturesVariable())
+        InScope.push_back(Each.getCapturedVar());
     Closure = std::exchange(This, {});
     if (CapturedThis) {
       const LValue Field = member(Closure, *CapturedThis);
@@ -75,13 +107,29 @@ void FunctionBuilder::lowerFunction(const FunctionDecl &Function) {
   Here = Out.Where;
   const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
   const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function);
+  Lowering = &Function;
+  const std::vector<DroppedCode> AllDropped =
+      Module.hasErrors() && !Out.IsSystem
+          ? findDroppedCode(Function,
+                            Module.errorsIn(Function.getSourceRange()),
+                            Module.Macros)
+          : std::vector<DroppedCode>();
+  Dropped = AllDropped;
+  for (const DroppedCode &Each : Dropped)
+    DroppedNames.insert_range(Each.Names);
   findAddressed(Function.getBody(), false);
   if (Constructor)
     for (const CXXCtorInitializer *Init : Constructor->inits())
       findAddressed(Init->getInit(), false);
   bindParameters(Function);
-  if (Constructor)
+  // The linker may choose another definition than a weak one.
+  if (Function.hasAttr<WeakAttr>() ||
+      isa<CoroutineBodyStmt>(Function.getBody()))
+    mayNotRun();
+  if (Constructor) {
     initializeMembers(*Constructor);
+    brokenInitializers(*Constructor);
+  }
   if (isa<CXXDestructorDecl>(Function))
     Epilogue.To = newLabel();
   if (Method && Method->isLambdaStaticInvoker()) {
@@ -95,7 +143,10 @@ void FunctionBuilder::lowerFunction(const FunctionDecl &Function) {
          .Ty = typeOf(ResultType),
          .A = callWith(functionOperand(*Body), Arguments, typeOf(ResultType))});
   }
-  statement(Function.getBody());
+  const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(Function.getBody());
+  statement(Coroutine ? Coroutine->getBody() : Function.getBody());
+  while (!Dropped.empty())
+    droppedCode(Dropped.consume_front());
   if (Epilogue.To != None) {
     bind(Epilogue.To);
     destroyMembers(*Method->getParent());
@@ -111,13 +162,26 @@ void FunctionBuilder::lowerInitializer(const VarDecl &Variable) {
   finish();
 }
 
+void FunctionBuilder::lowerStarter(const FunctionDecl *Function) {
+  Here = Out.Where;
+  Registers = 1;
+  if (Function)
+    callWith(functionOperand(*Function),
+             llvm::SmallVector<Operand>(Function->getNumParams()));
+  else
+    standIn(flow::Omission::CompileError, {});
+  finish();
+}
+
 void FunctionBuilder::scoped(const Stmt *Node,
                              llvm::function_ref<void()> Body) {
   const llvm::SaveAndRestore Scope(CurrentScope, Node);
   const llvm::SaveAndRestore Height(Registers);
   const size_t Depth = Cleanups.size();
+  const size_t Visible = InScope.size();
   Body();
   popCleanups(Depth);
+  InScope.resize(Visible);
 }
 
 void FunctionBuilder::staticLocal(const VarDecl &Variable) {
@@ -138,6 +202,9 @@ void FunctionBuilder::staticLocal(const VarDecl &Variable) {
 
 void FunctionBuilder::local(const VarDecl &Variable) {
   Here = Module.place(Variable.getLocation());
+  if (Variable.isInvalidDecl())
+    return brokenVariable(Variable);
+  InScope.push_back(&Variable);
   if (Variable.isStaticLocal())
     return staticLocal(Variable);
   if (!Variable.hasLocalStorage())
@@ -145,9 +212,10 @@ void FunctionBuilder::local(const VarDecl &Variable) {
   const QualType T = Variable.getType();
   const bool IsReturned =
       Variable.isNRVOVariable() && ResultAddress.isRegister();
+  const bool LostInit = Module.hasErrors() && hasDroppedInitializer(Variable);
   const bool InRegister = T->isReferenceType() ||
-                          (!isAggregate(T) && !Addressed.contains(&Variable) &&
-                           Registers < MaxRegisterVariables &&
+                          (!isAggregate(T) && !isAddressed(Variable) &&
+                           !LostInit && Registers < MaxRegisterVariables &&
                            annotatedSpace(Variable) == flow::Space::Unknown);
   const LValue Home =
       InRegister ? LValue{declare(typeOf(T)), None, true}
@@ -158,10 +226,16 @@ void FunctionBuilder::local(const VarDecl &Variable) {
   if (Variable.getInit()) {
     const llvm::SaveAndRestore Height(Registers);
     initialize(Home, T, Variable.getInit());
+  } else if (LostInit) {
+    const llvm::SaveAndRestore Height(Registers);
+    noteDamage(Variable.getLocation());
+    standIn(flow::Omission::CompileError, {Home.Where});
   }
   llvm::append_range(Cleanups, std::exchange(Extended, {}));
   if (!InRegister && !IsReturned)
     pushCleanup(Home.Where, T);
+  if (Variable.hasAttr<CleanupAttr>())
+    Cleanups.push_back({.Scope = CurrentScope, .Finalized = &Variable});
   if (const auto *Decomposed = dyn_cast<DecompositionDecl>(&Variable))
     for (const BindingDecl *Binding : Decomposed->flat_bindings())
       if (const VarDecl *Holder = Binding->getHoldingVar())
@@ -171,7 +245,12 @@ void FunctionBuilder::local(const VarDecl &Variable) {
 void FunctionBuilder::condition(const Expr *Test, Label IfTrue, Label IfFalse,
                                 bool IsLoopTest) {
   const llvm::SaveAndRestore Height(Registers);
+  droppedCodeBefore(Test->getBeginLoc());
   Test = Test->IgnoreParens();
+  // Clang leaves the operands of a broken test unconverted.
+  if (!isBroken(Test) &&
+      (Test->hasPlaceholderType() || isAggregate(Test->getType())))
+    return branch(blurOperandsOf(Test, {Test}), IfTrue, IfFalse, IsLoopTest);
   if (const auto *Not = dyn_cast<UnaryOperator>(Test);
       Not && Not->getOpcode() == UO_LNot)
     return condition(Not->getSubExpr(), IfFalse, IfTrue, IsLoopTest);
@@ -249,8 +328,13 @@ void FunctionBuilder::switchStatement(const SwitchStmt &Switch) {
   statement(Switch.getInit());
   statement(Switch.getConditionVariableDeclStmt());
   const llvm::SaveAndRestore Leaving(Break, {newLabel(), Cleanups.size()});
+  droppedCodeBefore(Switch.getCond()->getBeginLoc());
   const Operand Chosen = value(Switch.getCond());
+  assumeEnumerator(Chosen, Switch.getCond());
   Label Default = None;
+  // If a case label was dropped, its value takes the wrong way.
+  if (Module.firstErrorIn(Switch.getSourceRange()))
+    perhaps([&] { emit({.Op = Opcode::Stop}); });
   for (const SwitchCase *Each = Switch.getSwitchCaseList(); Each;
        Each = Each->getNextSwitchCase()) {
     const auto *Case = dyn_cast<CaseStmt>(Each);
@@ -285,11 +369,15 @@ void FunctionBuilder::returnStatement(const ReturnStmt &Return) {
     Result = evaluate(Returned);
   else if (Returned && !(Candidate && Candidate->isNRVOVariable()))
     construct(Returned, ResultAddress);
+  returnValue(Result, Module.place(Return.getBeginLoc()));
+}
+
+void FunctionBuilder::returnValue(Operand Result, flow::Place Where) {
   leave(Epilogue);
   emit({.Op = Opcode::Return,
         .Ty = typeOf(ResultType),
         .A = Result,
-        .Where = Module.place(Return.getBeginLoc())});
+        .Where = Where});
 }
 
 void FunctionBuilder::tryStatement(const CXXTryStmt &Try) {
@@ -324,17 +412,53 @@ static bool encloses(const Stmt *Outer, const Stmt *Inner) {
           }));
 }
 
-void FunctionBuilder::gotoStatement(const GotoStmt &Goto) {
-  const LabelStmt *Target = Goto.getLabel()->getStmt();
+void FunctionBuilder::jumpTo(const LabelStmt *Target) {
   size_t Depth = Cleanups.size();
   while (Depth != 0 && !encloses(Cleanups[Depth - 1].Scope, Target))
     --Depth;
   leave({labelOf(Target), Depth});
 }
 
+/// A number that no other label of the function has, and that is not null.
+Operand FunctionBuilder::labelAddress(const LabelDecl &Target) {
+  const auto Members = Target.getDeclContext()->decls();
+  return Operand::integer(
+      1 + std::distance(Members.begin(), llvm::find(Members, &Target)));
+}
+
+void FunctionBuilder::computedGoto(const IndirectGotoStmt &Goto) {
+  const Operand Address = value(Goto.getTarget());
+  forEachNode(Lowering->getBody(), [&](const Stmt &Node) {
+    const auto *Taken = dyn_cast<AddrLabelExpr>(&Node);
+    if (!Taken)
+      return;
+    const llvm::SaveAndRestore Height(Registers);
+    when(apply(Opcode::Equal, Address, labelAddress(*Taken->getLabel())),
+         [&] { jumpTo(Taken->getLabel()->getStmt()); });
+  });
+  emit({.Op = Opcode::Stop});
+}
+
+void FunctionBuilder::rangeLoop(const CXXForRangeStmt &Range) {
+  for (const Stmt *Part : std::initializer_list<const Stmt *>{
+           Range.getInit(), Range.getRangeStmt(), Range.getBeginStmt(),
+           Range.getEndStmt()})
+    statement(Part);
+  if (Range.getCond())
+    return loop(nullptr, Range.getCond(),
+                {Range.getLoopVarStmt(), Range.getBody()}, Range.getInc(),
+                true);
+  // The range is broken, so the loop runs an unknown number of times.
+  const OpaqueValueExpr Unknown(Range.getColonLoc(), Context.BoolTy,
+                                VK_PRValue);
+  loop(nullptr, &Unknown, {Range.getBody()}, nullptr, true);
+}
+
 void FunctionBuilder::statement(const Stmt *Node) {
-  if (Node)
-    lowerWithPragmas(*this, *Node);
+  if (!Node)
+    return;
+  droppedCodeBefore(Node->getBeginLoc());
+  lowerWithPragmas(*this, *Node);
 }
 
 void FunctionBuilder::plainStatement(const Stmt *Node) {
@@ -353,47 +477,55 @@ void FunctionBuilder::plainStatement(const Stmt *Node) {
   } else if (const auto *E = dyn_cast<Expr>(Node)) {
     const llvm::SaveAndRestore Height(Registers);
     Here = Module.place(E->getExprLoc());
-    evaluate(E);
+    if (isBroken(E))
+      brokenStatement(E);
+    else
+      evaluate(E);
   } else {
     Here = Module.place(Node->getBeginLoc());
-    scoped(Node, [&] {
-      if (const auto *Block = dyn_cast<CompoundStmt>(Node)) {
-        for (const Stmt *Part : Block->body())
-          statement(Part);
-        Here = Module.place(Block->getRBracLoc());
-      } else if (const auto *If = dyn_cast<IfStmt>(Node)) {
-        ifStatement(*If);
-      } else if (const auto *For = dyn_cast<ForStmt>(Node)) {
-        statement(For->getInit());
-        loop(For->getConditionVariableDeclStmt(), For->getCond(),
-             For->getBody(), For->getInc(), true);
-      } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(Node)) {
-        for (const Stmt *Part : std::initializer_list<const Stmt *>{
-                 Range->getInit(), Range->getRangeStmt(), Range->getBeginStmt(),
-                 Range->getEndStmt()})
-          statement(Part);
-        loop(nullptr, Range->getCond(),
-             {Range->getLoopVarStmt(), Range->getBody()}, Range->getInc(),
-             true);
-      } else if (const auto *While = dyn_cast<WhileStmt>(Node)) {
-        loop(While->getConditionVariableDeclStmt(), While->getCond(),
-             While->getBody(), nullptr, true);
-      } else if (const auto *Do = dyn_cast<DoStmt>(Node)) {
-        loop(nullptr, Do->getCond(), Do->getBody(), nullptr, false);
-      } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
-        switchStatement(*Switch);
-      } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
-        returnStatement(*Return);
-      } else if (const auto *Try = dyn_cast<CXXTryStmt>(Node)) {
-        tryStatement(*Try);
-      } else if (const auto *Goto = dyn_cast<GotoStmt>(Node)) {
-        gotoStatement(*Goto);
-      } else if (isa<BreakStmt, ContinueStmt>(Node)) {
-        leave(isa<BreakStmt>(Node) ? Break : Continue);
-      } else if (isa<IndirectGotoStmt, CoroutineBodyStmt>(Node)) {
-        emit({.Op = Opcode::Stop});
-      }
-    });
+    scoped(Node, [&] { structuredStatement(Node); });
+  }
+}
+
+void FunctionBuilder::structuredStatement(const Stmt *Node) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(Node)) {
+    for (const Stmt *Part : Block->body())
+      statement(Part);
+    droppedCodeBefore(Block->getRBracLoc());
+    Here = Module.place(Block->getRBracLoc());
+  } else if (const auto *If = dyn_cast<IfStmt>(Node)) {
+    ifStatement(*If);
+  } else if (const auto *For = dyn_cast<ForStmt>(Node)) {
+    statement(For->getInit());
+    loop(For->getConditionVariableDeclStmt(), For->getCond(), For->getBody(),
+         For->getInc(), true);
+  } else if (const auto *Range = dyn_cast<CXXForRangeStmt>(Node)) {
+    rangeLoop(*Range);
+  } else if (const auto *While = dyn_cast<WhileStmt>(Node)) {
+    loop(While->getConditionVariableDeclStmt(), While->getCond(),
+         While->getBody(), nullptr, true);
+  } else if (const auto *Do = dyn_cast<DoStmt>(Node)) {
+    loop(nullptr, Do->getCond(), Do->getBody(), nullptr, false);
+  } else if (const auto *Switch = dyn_cast<SwitchStmt>(Node)) {
+    switchStatement(*Switch);
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(Node)) {
+    returnStatement(*Return);
+  } else if (const auto *Try = dyn_cast<CXXTryStmt>(Node)) {
+    tryStatement(*Try);
+  } else if (const auto *Goto = dyn_cast<GotoStmt>(Node)) {
+    jumpTo(Goto->getLabel()->getStmt());
+  } else if (isa<BreakStmt, ContinueStmt>(Node)) {
+    leave(isa<BreakStmt>(Node) ? Break : Continue);
+  } else if (const auto *Computed = dyn_cast<IndirectGotoStmt>(Node)) {
+    computedGoto(*Computed);
+  } else if (const auto *Asm = dyn_cast<AsmStmt>(Node)) {
+    assembly(*Asm);
+  } else if (const auto *Finish = dyn_cast<CoreturnStmt>(Node)) {
+    coroutineReturn(*Finish);
+  } else if (const auto *Region = dyn_cast<CapturedStmt>(Node)) {
+    statement(Region->getCapturedStmt());
+  } else if (!isa<NullStmt>(Node)) {
+    unsupported(Node);
   }
 }
 

@@ -12,13 +12,25 @@ bool isAggregate(QualType T) {
          T->isVectorType();
 }
 
+bool isGuessedType(QualType T) {
+  while (const ArrayType *Array = T->getAsArrayTypeUnsafe())
+    T = Array->getElementType();
+  if (const RecordDecl *Record = T->getAsRecordDecl())
+    return Record->isInvalidDecl();
+
+  for (; const auto *Alias = T->getAs<TypedefType>(); T = Alias->desugar())
+    if (Alias->getDecl()->isInvalidDecl())
+      return true;
+  return false;
+}
+
 int64_t sizeOf(const ASTContext &Context, QualType T) {
   if (T->isReferenceType())
     return flow::PointerType.Bytes;
   if (T->isVoidType() || T->isFunctionType())
     return 1;
   if (T->isDependentType() || T->isPlaceholderType() || T->isUndeducedType() ||
-      T->isIncompleteType() || !T->isConstantSizeType())
+      T->isIncompleteType() || !T->isConstantSizeType() || isGuessedType(T))
     return flow::None;
   return Context.getTypeSizeInChars(T).getQuantity();
 }
@@ -65,7 +77,7 @@ api::DataType elementType(const ASTContext &Context, QualType T) {
         .Default(api::Untyped);
   }
   const auto *Builtin = Base->getAs<BuiltinType>();
-  if (!Builtin)
+  if (!Builtin || isGuessedType(T))
     return api::Untyped;
   switch (Builtin->getKind()) {
   case BuiltinType::Float:

@@ -12,6 +12,9 @@ namespace cublas_lint::frontend {
 
 /// Whether values of T live in memory rather than in registers.
 bool isAggregate(clang::QualType T);
+/// Whether T, or its element, rests on an unknown type, for which Clang puts
+/// an int.
+bool isGuessedType(clang::QualType T);
 /// flow::None if it is not known at compile time.
 int64_t sizeOf(const clang::ASTContext &Context, clang::QualType T);
 /// Of T, or of its elements if it is an array.

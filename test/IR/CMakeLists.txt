@@ -1,0 +1,4 @@
+add_unit_tests(
+  IR
+  SOURCES VerifyTest.cpp
+  LIBRARIES LintIR UsesLLVM)
