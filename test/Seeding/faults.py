@@ -7,12 +7,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from source import Function, Span, blank, last_name
-from uses import SCALARS, Uses, Variable, variable
+from source import PATH, Function, Span, blank, last_name
+from uses import OPERANDS, SCALARS, TRANSFER, Uses, Variable, variable
 
 SIZEOF = r"sizeof\s*\((?!\s*(?:char|u?int8_t)\s*\))[^()]*\)"
 SIZEOF_FACTOR = re.compile(rf"{SIZEOF}\s*\*\s*|\s*\*\s*{SIZEOF}")
+# `rows * columns`, of which the group is ` * columns`.
+PRODUCT = re.compile(
+    rf"(?<![\w.>])(?!sizeof){PATH}(\s*\*\s*(?!sizeof){PATH}\b(?!\s*\())"
+)
 CLEANUP = re.compile(r"Destroy|Free|Shutdown")
+SIZE_CHECKS = ("buffer-overrun", "invalid-argument", "layout-mismatch")
 
 # Each span is replaced by its text. Every line keeps its number.
 Change = list[tuple[Span, str]]
@@ -89,18 +94,58 @@ def pointer_modes(uses: Uses) -> Iterator[Change]:
             yield [(Span(call.whole.source, end.end(), end.end()), flip)]
 
 
+def host_allocations(uses: Uses) -> Iterator[Change]:
+    for _, call in uses.allocations():
+        target, size = (argument.text for argument in call.arguments[:2])
+        on_host = f"(*(void **)({target}) = __builtin_malloc({size}), cudaSuccess)"
+        yield [(call.whole, on_host)]
+
+
 def dropped_sizeofs(uses: Uses) -> Iterator[Change]:
+    for size in uses.sizes():
+        if factor := SIZEOF_FACTOR.search(size.text):
+            yield [(size.part(*factor.span()), "")]
+
+
+def dropped_factors(uses: Uses) -> Iterator[Change]:
+    for size in uses.sizes():
+        if product := PRODUCT.search(size.text):
+            yield [(size.part(*product.span(1)), "")]
+
+
+def removed_copies(uses: Uses) -> Iterator[Change]:
     operands = {variable(*mention) for mention in uses.device_operands()}
-    for function, call in uses.calls(r"cudaMalloc(Managed|Async)?"):
-        path = call.arguments[0].base()
-        if not path or variable(function, path) not in operands:
-            continue
-        sizes = [call.arguments[1]]
-        if sizes[0].text in function.locals:
-            sizes = [value for _, value in uses.stores[function, sizes[0].text]]
-        for size in sizes:
-            if factor := SIZEOF_FACTOR.search(size.text):
-                yield [(size.part(*factor.span()), "")]
+    for function, call in uses.calls(r"cudaMemcpy(Async)?|cublasSet(Vector|Matrix)"):
+        if call.name.startswith("cublas"):
+            target, success = call.arguments[-2:-1], "CUBLAS_STATUS_SUCCESS"
+        else:
+            target, success = call.arguments[:1], "cudaSuccess"
+        path = target[0].base() if target and "ToHost" not in call.whole.text else None
+        if path and uses.reaches(variable(function, path), operands):
+            yield [(call.whole, success)]
+
+
+def computations(uses: Uses) -> Iterator[dict[str, Span]]:
+    """The arguments of every call that computes on the GPU."""
+    for _, call, arguments in uses.cublas_calls():
+        if OPERANDS & set(arguments) and not TRANSFER.match(call.name):
+            yield arguments
+
+
+def operands_as_scalars(uses: Uses) -> Iterator[Change]:
+    for arguments in computations(uses):
+        operand = next(span for name, span in arguments.items() if name in OPERANDS)
+        for scalar in sorted(SCALARS & set(arguments))[:1]:
+            span = arguments[scalar]
+            # The type of the scalar's pointer, also where an array is passed.
+            cast = f"(__typeof__(0 ? ({span.text}) : 0))"
+            yield [(span, f"{cast}({' '.join(operand.text.split())})")]
+
+
+def counts_in_bytes(uses: Uses) -> Iterator[Change]:
+    for arguments in computations(uses):
+        if count := arguments.get("n"):
+            yield [(count, f"({count.text}) * (int)sizeof(float)")]
 
 
 def swapped_dimensions(uses: Uses) -> Iterator[Change]:
@@ -153,11 +198,16 @@ class Kind:
 
 
 KINDS = [
+    # In the arguments of a call, or of a wrapper around it.
     Kind("host-twin", host_twins, ("host-pointer",), may_not_compile=True),
-    Kind("pointer-mode", pointer_modes, ("pointer-mode",)),
-    Kind("dropped-sizeof", dropped_sizeofs, ("buffer-overrun",)),
-    Kind(
-        "swapped-dimensions", swapped_dimensions, ("buffer-overrun", "invalid-argument")
-    ),
+    Kind("operand-as-scalar", operands_as_scalars, ("pointer-mode",)),
+    Kind("count-in-bytes", counts_in_bytes, SIZE_CHECKS),
+    Kind("swapped-dimensions", swapped_dimensions, SIZE_CHECKS),
     Kind("dropped-status", dropped_statuses, ("unchecked-status",)),
+    # In what leads up to the call.
+    Kind("host-allocation", host_allocations, ("host-pointer",)),
+    Kind("dropped-sizeof", dropped_sizeofs, ("buffer-overrun",)),
+    Kind("dropped-factor", dropped_factors, ("buffer-overrun",)),
+    Kind("removed-copy", removed_copies, ("uninitialized-read",)),
+    Kind("pointer-mode", pointer_modes, ("pointer-mode",)),
 ]

@@ -1,149 +1,84 @@
-"""A scratch copy of a project, and the programs that its database describes."""
+"""A scratch copy of a project, and the programs that its text suggests."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import shlex
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from source import Function, Source
+from source import Source
 
-COPIED = re.compile(r"\.(c|cc|cpp|cxx|cu|h|hh|hpp|hxx|cuh|inc|inl|rsp|clang-tidy)$")
-LINE_MARKER = re.compile(r'# (\d+) "(.*)"')
-
-
-@dataclass(eq=False)
-class Unit:
-    """One entry of the database, and the project's files that it reads."""
-
-    directory: Path
-    file: Path
-    arguments: list[str]
-    sources: list[Source] = field(default_factory=list)
-
-    @property
-    def functions(self) -> list[Function]:
-        return [function for source in self.sources for function in source.functions]
-
-    def words(self) -> Iterator[str]:
-        words = iter(self.arguments[1:])
-        for word in words:
-            if word == "--options-file" or word.startswith("@"):
-                name = word[1:] if word.startswith("@") else next(words)
-                yield from shlex.split((self.directory / name).read_text())
-            elif word in ("-I", "-D", "-U", "-isystem"):
-                yield word + next(words)
-            else:
-                yield word.replace("-isystem=", "-isystem")
-
-    def clang(self, toolkit: Path, program: str, *options: str) -> tuple[str, str]:
-        """Runs Clang with the flags that decide which code is compiled."""
-        kept = ("-I", "-D", "-U", "-isystem", "-std=")
-        flags = [word for word in self.words() if word.startswith(kept)]
-        flags += [f"-isystem{toolkit}/include", f"-isystem{toolkit}/include/cccl"]
-        if self.file.suffix == ".cu":
-            # Clang does not accept a folder of headers as a CUDA installation.
-            flags += ["--cuda-host-only", "-nocudalib", "-nocudainc"]
-            flags += ["-Xclang", "-target-sdk-version=12.0"]
-            flags += ["-include", "__clang_cuda_runtime_wrapper.h"]
-        run = subprocess.run(
-            [program, "-w", *flags, *options, str(self.file)],
-            cwd=self.directory,
-            capture_output=True,
-            errors="replace",
-            check=False,
-        )
-        return run.stdout, run.stderr
+UNITS = {".c", ".cc", ".cpp", ".cxx", ".cu"}
+HEADERS = {".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl"}
+INCLUDE = re.compile(r'^[ \t]*#[ \t]*include\s*["<]([^">]+)', re.M)
+# Larger files that are not source are data.
+LARGEST_OTHER_FILE = 1 << 20
 
 
-def copy_project(database: Path, copy: Path) -> list[Unit]:
-    """Copies the sources beside and below the database's files, and rebases it."""
-    entries = json.loads(database.read_text())
-    files = [Path(entry["directory"], entry["file"]) for entry in entries]
-    root = os.path.commonpath([database.parent, *map(os.path.normpath, files)])
-    for folder, _, names in os.walk(root):
-        for name in filter(COPIED.search, names):
-            original = Path(folder, name)
-            if not original.is_file():
-                continue
-            content = original.read_bytes()
-            if original.suffix == ".rsp":
-                content = content.replace(os.fsencode(root), os.fsencode(copy))
-            target = copy / original.relative_to(root)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(content)
-
-    def rebase(text: object) -> str:
-        return str(text).replace(root, str(copy))
-
-    units = []
-    for entry, file in zip(entries, files):
-        words = entry.get("arguments") or shlex.split(entry["command"])
-        directory = Path(rebase(entry["directory"]))
-        if directory.is_relative_to(copy):
-            directory.mkdir(parents=True, exist_ok=True)
-        units.append(Unit(directory, Path(rebase(file)), list(map(rebase, words))))
-    return units
+def copy_project(root: Path, copy: Path) -> list[Source]:
+    """Copies a project, with the paths in any compile database pointing to the copy."""
+    sources = []
+    for original in sorted(root.rglob("*")):
+        name = original.relative_to(root)
+        is_source = name.suffix in UNITS | HEADERS
+        is_database = name.suffix == ".rsp" or name.name == "compile_commands.json"
+        if not original.is_file() or ".git" in name.parts:
+            continue
+        if original.stat().st_size > LARGEST_OTHER_FILE and not (
+            is_source or is_database
+        ):
+            continue
+        content = original.read_bytes()
+        if is_database:
+            content = content.replace(os.fsencode(root), os.fsencode(copy))
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        (copy / name).write_bytes(content)
+        if is_source:
+            sources.append(Source(copy / name))
+    return sources
 
 
-def read_sources(units: list[Unit], copy: Path, toolkit: Path, clang: str) -> None:
-    """Fills in Unit.sources, without the lines that conditionals leave out."""
-    known: dict[tuple[Path, frozenset[int]], Source] = {}
-    for unit in units:
-        live: dict[str, set[int]] = defaultdict(set)
-        name, number = "", 0
-        output, messages = unit.clang(toolkit, clang, "-E", "-fdirectives-only")
-        if not output:
-            raise OSError(f"cannot preprocess {unit.file}: {messages}")
-        for line in output.split("\n"):
-            if marker := LINE_MARKER.match(line):
-                number, name = int(marker[1]), marker[2]
-                continue
-            if line.strip():
-                live[name].add(number)
-            number += 1
-        for name, lines in live.items():
-            path = (unit.directory / name).resolve()
-            if path.is_relative_to(copy) and path.is_file():
-                key = (path, frozenset(lines))
-                if key not in known:
-                    known[key] = Source(path, lines)
-                unit.sources.append(known[key])
-
-
-def programs(units: list[Unit]) -> list[list[Unit]]:
-    """Each main with the files whose functions it names; then all the others."""
-    mains = [u for u in units if any(f.name == "main" for f in u.functions)]
-    libraries = [unit for unit in units if unit not in mains]
-    definers = defaultdict(list)
-    for unit in libraries:
-        for function in unit.functions:
-            if function.body.source.path == unit.file.resolve():
-                definers[function.name].append(unit)
+def programs(sources: list[Source]) -> list[list[Source]]:
+    """Each main with the files that it includes or calls into; then all but the mains."""
+    mains = [s for s in sources if any(f.name == "main" for f in s.functions)]
+    library = [source for source in sources if source not in mains]
+    providers = defaultdict(list)
+    for source in library:
+        providers[source.path.name].append(source)
+        if source.path.suffix in UNITS:
+            for function in source.functions:
+                providers[function.name].append(source)
 
     found = []
     for main in mains:
         program = [main]
-        for unit in program:
-            text = " ".join(function.body.text for function in unit.functions)
-            own = {function.name for function in unit.functions}
-            for name in sorted(set(re.findall(r"\w+", text)) - own):
-                program += [u for u in definers[name] if u not in program]
+        for source in program:
+            own = {function.name for function in source.functions}
+            names = set(re.findall(r"\w+", source.code)) - own
+            names.update(Path(name).name for name in INCLUDE.findall(source.text))
+            for name in sorted(names):
+                program += [each for each in providers[name] if each not in program]
         found.append(program)
-    if any(all(unit not in program for program in found) for unit in libraries):
-        found.append(libraries)
-    return found
+    return [*found, library]
 
 
-def write_database(program: list[Unit], folder: Path) -> None:
-    entries = [
-        {"directory": str(u.directory), "file": str(u.file), "arguments": u.arguments}
-        for u in program
+def count_errors(source: Source, clang: list[str]) -> int:
+    """How often Clang rejects the file; `clang` is the program and its flags."""
+    language = ["-xc"] if source.path.suffix == ".c" else ["-xc++"]
+    if source.path.suffix in (".cu", ".cuh"):
+        # Clang does not accept a folder of headers as a CUDA installation.
+        language = ["-xcuda", "--cuda-host-only", "-nocudalib", "-nocudainc"]
+        language += ["-Xclang", "-target-sdk-version=12.0"]
+        language += ["-include", "__clang_cuda_runtime_wrapper.h"]
+    command = [
+        *clang,
+        "-w",
+        "-fsyntax-only",
+        "-ferror-limit=0",
+        *language,
+        str(source.path),
     ]
-    (folder / "compile_commands.json").write_text(json.dumps(entries))
+    run = subprocess.run(command, capture_output=True, errors="replace", check=False)
+    return run.stderr.count(" error: ")

@@ -1,6 +1,7 @@
 """Seeds faults into a copy of a project, one at a time, and reports recall by kind.
 
-Sites are picked from the text alone. A fault is found if the linter then gives
+Sites are picked from the text alone, whether or not the linter reads that code or
+can decide anything there. A fault is found if the linter then gives
 a finding of the matching check that it did not give before.
 """
 
@@ -19,10 +20,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from faults import KINDS, Change, Kind
-from project import Unit, copy_project, programs, read_sources, write_database
+from project import HEADERS, copy_project, count_errors, programs
+from source import Source
 from uses import Uses, read_routines
 
 Finding = tuple[str, int, str]
@@ -32,18 +35,21 @@ Finding = tuple[str, int, str]
 class Fault:
     kind: Kind
     change: Change
-    program: list[Unit]
+
+    @property
+    def source(self) -> Source:
+        return self.change[0][0].source
 
     @property
     def path(self) -> Path:
-        return self.change[0][0].source.path
+        return self.source.path
 
     @property
     def line(self) -> int:
         return self.change[0][0].line
 
     def text(self) -> str:
-        text = self.change[0][0].source.text
+        text = self.source.text
         for span, new in sorted(self.change, key=lambda edit: -edit[0].start):
             lost_lines = span.text.count("\n") - new.count("\n")
             text = text[: span.start] + new + "\n" * lost_lines + text[span.end :]
@@ -59,71 +65,68 @@ class Fault:
             self.path.write_bytes(original)
 
 
-def find_faults(units: list[Unit], args: argparse.Namespace) -> list[Fault]:
-    """Each site once, in the first program that has it."""
-    routines = read_routines(args.cuda_path)
+def find_faults(sources: list[Source], toolkit: Path) -> list[Fault]:
+    """Each site once, however many programs have it."""
+    routines = read_routines(toolkit)
     faults: dict[object, Fault] = {}
-    for program in programs(units):
-        functions = dict.fromkeys(f for unit in program for f in unit.functions)
-        uses = Uses(list(functions), routines)
+    for program in programs(sources):
+        uses = Uses([f for source in program for f in source.functions], routines)
         for kind in KINDS:
             for change in kind.sites(uses):
-                key = tuple((s.source.path, s.start, new) for s, new in change)
-                faults.setdefault(key, Fault(kind, change, program))
+                faults.setdefault(tuple(change), Fault(kind, change))
     return sorted(faults.values(), key=lambda fault: (fault.path, fault.line))
 
 
 class Judge:
-    def __init__(self, args: argparse.Namespace, work: Path) -> None:
-        self.args = args
-        self.work = work
-        self.findings_before: dict[tuple[Unit, ...], set[Finding]] = {}
-        self.errors_before: dict[Unit, int] = {}
-
-    def lint(self, program: list[Unit]) -> set[Finding] | None:
-        """None if the linter crashed or hung."""
-        write_database(program, self.work)
-        command = [
-            *shlex.split(self.args.linter),
-            *("-p", str(self.work), "--format=json"),
-            f"--cache-dir={self.work / 'cache'}",
-            f"--cuda-path={self.args.cuda_path}",
+    def __init__(self, args: argparse.Namespace, copy: Path, sources: list[Source]):
+        self.linter = [
+            *shlex.split(args.linter),
+            "--format=json",
+            f"--cache-dir={copy.parent / 'cache'}",
+            f"--cuda-path={args.cuda_path}",
+            *(f"--extra-arg={flag}" for flag in args.extra_arg),
+            str(copy),
         ]
+        folders = {s.path.parent for s in sources if s.path.suffix in HEADERS}
+        self.clang = [
+            args.clang,
+            *args.extra_arg,
+            *(f"-isystem{args.cuda_path}/include/{part}" for part in ("", "cccl")),
+            *(f"-idirafter{folder}" for folder in sorted(folders | {copy})),
+        ]
+
+    def lint(self) -> set[Finding] | None:
+        """None if the linter crashed or hung."""
         try:
-            run = subprocess.run(command, capture_output=True, timeout=900, check=False)
+            run = subprocess.run(
+                self.linter, capture_output=True, timeout=900, check=False
+            )
             findings = json.loads(run.stdout)["findings"]
         except (subprocess.TimeoutExpired, json.JSONDecodeError):
             return None
         return {(found["file"], found["line"], found["check"]) for found in findings}
 
-    def errors(self, unit: Unit) -> int:
-        options = "-fsyntax-only", "-ferror-limit=0"
-        _, messages = unit.clang(self.args.cuda_path, self.args.clang, *options)
-        return messages.count(" error: ")
+    @cached_property
+    def findings_before(self) -> set[Finding]:
+        findings = self.lint()
+        if findings is None:
+            sys.exit("error: the linter gives no result for the unchanged project")
+        return findings
 
     def compiles(self, fault: Fault) -> bool:
-        source = fault.change[0][0].source
-        unit = next(unit for unit in fault.program if source in unit.sources)
         with fault.applied():
-            errors = self.errors(unit)
-        if errors and unit not in self.errors_before:
-            self.errors_before[unit] = self.errors(unit)
-        return not errors or errors <= self.errors_before[unit]
+            errors = count_errors(fault.source, self.clang)
+        return not errors or errors <= count_errors(fault.source, self.clang)
 
     def verdict(self, fault: Fault) -> str:
         if fault.kind.may_not_compile and not self.compiles(fault):
             return "invalid"
-        program = tuple(fault.program)
-        if program not in self.findings_before:
-            before = self.lint(fault.program)
-            if before is None:
-                sys.exit(f"error: the linter gives no result for {program[0].file}")
-            self.findings_before[program] = before
+        before = self.findings_before
         with fault.applied():
-            after = self.lint(fault.program)
+            after = self.lint()
         if after is None:
             return "failed"
-        new = {check for _, _, check in after - self.findings_before[program]}
+        new = {check for _, _, check in after - before}
         wanted = {f"cublas-{check}" for check in fault.kind.checks}
         return "found" if new & wanted else "missed"
 
@@ -149,7 +152,8 @@ def print_recall(sites: Counter[str], verdicts: dict[str, Counter[str]]) -> None
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("database", type=Path, help="compile_commands.json, or its folder")
+    add("project", type=Path, help="its top folder, with or without a database in it")
+    add("--extra-arg", action="append", default=[], help="a flag for every file")
     add("--linter", default="cublas-lint", help="the command to judge")
     add("--clang", default=shutil.which("clang-22") or "clang")
     add(
@@ -162,8 +166,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=0, help="for the choice that --limit makes")
     add("--list", action="store_true", help="print the changes and lint nothing")
     args = parser.parse_args()
-    if args.database.is_dir():
-        args.database /= "compile_commands.json"
+    if not args.project.is_dir():
+        parser.error(f"{args.project} is not a folder")
     if args.limit is not None and args.limit < 1:
         parser.error("--limit must be at least 1")
     args.cuda_path = args.cuda_path.resolve()
@@ -172,16 +176,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def measure(args: argparse.Namespace, work: Path) -> None:
     copy = work / "project"
-    try:
-        units = copy_project(args.database.absolute(), copy)
-    except (ValueError, KeyError, TypeError) as error:
-        sys.exit(f"error: {args.database} is not a compile database: {error}")
-    read_sources(units, copy, args.cuda_path, args.clang)
-    faults = find_faults(units, args)
+    sources = copy_project(args.project.resolve(), copy)
+    faults = find_faults(sources, args.cuda_path)
     if not faults:
-        sys.exit(f"error: no site for a fault in the files of {args.database}")
+        sys.exit(f"error: no site for a fault in {args.project}")
 
-    judge = Judge(args, work)
+    judge = Judge(args, copy, sources)
     sites: Counter[str] = Counter()
     verdicts: dict[str, Counter[str]] = {}
     for kind in args.kind or [kind.name for kind in KINDS]:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 NOT_CODE = re.compile(
     r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"""
+    r"|^[ \t]*#[ \t]*if[ \t]+0\b.*?^[ \t]*#[ \t]*(?:else|elif|endif)[^\n]*"
     r"|^[ \t]*#(?:\\\r?\n|[^\n])*",
     re.S | re.M,
 )
@@ -74,7 +75,13 @@ class Function:
     @cached_property
     def assignments(self) -> list[tuple[Span, Span]]:
         source = self.body.source
-        return [
+        # A constructor's initialisers look like calls before its body.
+        initialisers = [
+            (call.whole.part(0, len(call.name)), call.arguments[0])
+            for call in self.calls
+            if call.whole.end < self.body.start and len(call.arguments) == 1
+        ]
+        return initialisers + [
             (Span(source, *match.span(1)), source.expression(match.end()))
             for match in ASSIGNMENT.finditer(
                 source.code, self.body.start, self.body.end
@@ -114,17 +121,16 @@ def blank(text: str) -> str:
 
 
 class Source:
-    """One file. `code` is its text with all but the compiled code blanked."""
+    """One file. `code` is its text with comments, strings and directives blanked.
 
-    def __init__(self, path: Path, live_lines: set[int] | None = None) -> None:
+    Code under a conditional stays, unless that is `#if 0`: some build uses it.
+    """
+
+    def __init__(self, path: Path) -> None:
         self.path = path
         # Latin-1 maps bytes to characters one to one, whatever the encoding is.
         self.text = path.read_bytes().decode("latin-1")
-        lines = NOT_CODE.sub(lambda match: blank(match[0]), self.text).split("\n")
-        self.code = "\n".join(
-            line if live_lines is None or number in live_lines else blank(line)
-            for number, line in enumerate(lines, 1)
-        )
+        self.code = NOT_CODE.sub(lambda match: blank(match[0]), self.text)
         self.closers: dict[int, int] = {}
         opened = []
         for bracket in re.finditer(r"[][(){}]", self.code):

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-from source import Call, Function, Source, Span, last_name
+from source import PATH, Call, Function, Source, Span, last_name
 
 # A local of a function, or with None a field or a global.
 Variable = tuple[Optional[Function], str]
 
 OPERANDS = {"A", "B", "C", "D", "AP", "x", "y", "Aarray", "Barray", "Carray"}
 SCALARS = {"alpha", "beta", "result"}
+# Routines whose operands may be host memory.
+TRANSFER = re.compile(r"cublas(Xt|[SG]et(Vector|Matrix))")
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Uses:
         pending = [
             (function, argument)
             for function, call, arguments in self.cublas_calls()
-            if not re.match(r"cublas(Xt|[SG]et(Vector|Matrix))", call.name)
+            if not TRANSFER.match(call.name)
             for parameter, argument in arguments.items()
             if parameter in OPERANDS
         ]
@@ -102,6 +104,63 @@ class Uses:
             else:
                 pending += self.origins(variable(function, path))
         return [(function, path) for path, function in mentions.items()]
+
+    def allocations(self) -> list[tuple[Function, Call]]:
+        """The calls of cudaMalloc and its like that give an operand its memory."""
+        operands = {variable(*mention) for mention in self.device_operands()}
+        return [
+            (function, call)
+            for function, call in self.calls(r"cudaMalloc(Managed|Async)?")
+            if len(call.arguments) > 1
+            and (path := call.arguments[0].base())
+            and self.reaches(variable(function, path), operands)
+        ]
+
+    def reaches(self, name: Variable, operands: set[Variable], depth: int = 4) -> bool:
+        """Whether it is an operand, or the parameter through which one is assigned."""
+        if name in operands:
+            return True
+        function, word = name
+        if not depth or not function or word not in function.parameters:
+            return False
+        return any(
+            (path := passed.base())
+            and self.reaches(variable(caller, path), operands, depth - 1)
+            for caller, passed in self.origins(name)
+        )
+
+    def sizes(self) -> list[Span]:
+        """The expressions that go into the size of an operand's allocation.
+
+        They are followed back through locals, and through the parameters of
+        allocating helpers, to those of their callers that make an operand.
+        """
+        operands = {variable(*mention) for mention in self.device_operands()}
+
+        def makes_operand(function: Function, size: Span) -> bool:
+            code = size.source.code
+            start = max(code.rfind(mark, 0, size.start) for mark in ";{}")
+            statement = Span(size.source, start + 1, size.start)
+            return any(
+                variable(function, statement.part(*path.span())) in operands
+                for path in re.finditer(PATH, statement.text)
+            )
+
+        pending = [
+            (function, call.arguments[1]) for function, call in self.allocations()
+        ]
+        found: dict[Span, None] = {}
+        for function, size in pending:
+            if size in found:
+                continue
+            found[size] = None
+            for word in sorted(set(re.findall(r"\w+", size.text)) & function.locals):
+                pending += [
+                    (place, value)
+                    for place, value in self.origins((function, word))
+                    if place is function or makes_operand(place, value)
+                ]
+        return list(found)
 
     def with_wrappers(
         self, pairs: list[tuple[Function, Span, Span]], wrappers: set[Function]

@@ -17,7 +17,7 @@ int main(void) {
   require(cudaMemcpy(a, host, rows * columns * sizeof(float), cudaMemcpyHostToDevice));
   require(cudaMemset(x, 0, 16));
   apply(handle, rows, columns, a, x, y);
-#ifndef CONFIGURED
+#if 0
   require(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
 #endif
   // require(cublasSetStream(handle, 0));
