@@ -1,6 +1,7 @@
 # Programs find these headers relative to themselves, built or installed.
 set(Compatibility share/cublas-lint/include)
-foreach(Header __cublas_lint_compatibility.h complex.h omp.h shadow/cuda.h)
+foreach(Header __cublas_lint_compatibility.h complex.h omp.h openacc.h
+               shadow/cuda.h)
   configure_file(include/${Header}
                  ${PROJECT_BINARY_DIR}/${Compatibility}/${Header} COPYONLY)
 endforeach()

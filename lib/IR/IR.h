@@ -328,6 +328,15 @@ inline constexpr const char *Entry = "<entry>";
 inline constexpr const char *Unshare = "<unshare>";
 /// (memory): its contents become unknown.
 inline constexpr const char *Forget = "<forget>";
+/// (host, bytes, copies in, is a region's start): gives the memory a device
+/// copy, and tells whether that is new.
+inline constexpr const char *Map = "<map>";
+/// (host, bytes, copies out, frees the copy).
+inline constexpr const char *Unmap = "<unmap>";
+/// (host): the same place in the device copy.
+inline constexpr const char *DeviceAddress = "<deviceAddress>";
+/// (): waits for all work on the GPU.
+inline constexpr const char *Wait = "<wait>";
 /// (pointer): it is kept where the analysis does not follow.
 inline constexpr const char *Escape = "<escape>";
 /// (axis), in a kernel: threadIdx, blockIdx, blockDim and gridDim. The axes x,

@@ -1,5 +1,7 @@
 #include "Tidy/FileAnalysis.h"
 
+#include "Frontend/Libraries/Pragmas.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Lex/Preprocessor.h"
@@ -60,7 +62,9 @@ std::shared_ptr<FileAnalysis> FileAnalysis::of(Preprocessor &Lexer) {
 
 FileAnalysis::FileAnalysis(Preprocessor &Lexer)
     : Lexer(Lexer),
-      Recorder(std::make_unique<ErrorRecorder>(Lexer.getDiagnostics())) {}
+      Recorder(std::make_unique<ErrorRecorder>(Lexer.getDiagnostics())) {
+  frontend::recordPragmas(Lexer);
+}
 
 FileAnalysis::~FileAnalysis() = default;
 

@@ -1,8 +1,10 @@
 // clangd precompiles a file's headers without their function bodies, which
 // would hide every inline wrapper and allocator from the checks. A body is
 // skipped only if all consumers agree, so this adds one that keeps them.
+// The pragmas in those bodies are kept with them.
 
 #include "Frontend/Frontend.h"
+#include "Frontend/Libraries/Pragmas.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -30,8 +32,9 @@ class KeepHeaderBodies : public PluginASTAction {
            clang::frontend::GeneratePCH;
   }
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
+    frontend::recordPragmas(Compiler.getPreprocessor());
     return std::make_unique<BodyKeeper>();
   }
 };

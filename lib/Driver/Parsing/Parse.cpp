@@ -5,6 +5,7 @@
 #include "Driver/Project/Paths.h"
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Frontend.h"
+#include "Frontend/Libraries/Pragmas.h"
 #include "IR/Serialize.h"
 
 #include "clang/AST/ASTContext.h"
@@ -175,6 +176,7 @@ private:
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderLog>(Compiler.getSourceManager(), Headers));
+    frontend::recordPragmas(Compiler.getPreprocessor());
     return true;
   }
 };

@@ -4,6 +4,8 @@
 #elif !defined(__CUBLAS_LINT_OMP_H)
 #define __CUBLAS_LINT_OMP_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -40,6 +42,21 @@ void omp_set_max_active_levels(int);
 void omp_set_nested(int);
 void omp_set_num_threads(int);
 void omp_set_schedule(omp_sched_t, int);
+
+int omp_get_default_device(void);
+int omp_get_device_num(void);
+int omp_get_initial_device(void);
+int omp_get_num_teams(void);
+int omp_get_team_num(void);
+int omp_is_initial_device(void);
+void omp_set_default_device(int);
+void *omp_get_mapped_ptr(const void *, int);
+void *omp_target_alloc(size_t, int);
+void omp_target_free(void *, int);
+int omp_target_is_present(const void *, int);
+int omp_target_memcpy(void *, const void *, size_t, size_t, size_t, int, int);
+int omp_target_associate_ptr(const void *, const void *, size_t, size_t, int);
+int omp_target_disassociate_ptr(const void *, int);
 
 void omp_init_lock(omp_lock_t *);
 void omp_destroy_lock(omp_lock_t *);

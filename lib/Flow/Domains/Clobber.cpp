@@ -8,6 +8,7 @@ namespace cublas_lint::flow {
 void Memory::forEachValue(const Object &Contents,
                           llvm::function_ref<void(const Value &)> Visit) {
   Visit(Contents.Fill);
+  Visit(Contents.DeviceCopy);
   for (const Cell &Each : Contents.Cells)
     Visit(Each.Content);
   for (const Spread &Each : Contents.Spreads)
@@ -61,6 +62,7 @@ void Memory::clobber(State &S, Value Pointer, Reach How) {
                         std::abs(Offset.Constant) < Endless &&
                         Shape.Kind != RegionKind::Library;
     if (IsPart) {
+      Follow(object(S, Id).DeviceCopy);
       for (const Cell &Each : object(S, Id).Cells)
         if (Each.end() > Offset.Constant &&
             Each.Offset < Offset.Constant + Within.Bytes)

@@ -120,6 +120,7 @@ struct Object {
   bool HasEscaped = false; ///< Unknown code may hold a pointer to it.
   bool IsMany = false; ///< It stands for those made by every turn of a loop.
   Site Freed = 0;
+  Value DeviceCopy = Value::integer({}); ///< See DeviceCopies.h.
 
   bool operator==(const Object &) const = default;
 };

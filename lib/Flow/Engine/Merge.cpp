@@ -244,6 +244,7 @@ private:
     Result.HasEscaped |= B.HasEscaped || (A.Freed == 0) != (B.Freed == 0);
     Result.IsMany |= B.IsMany;
     Result.Freed = B.Freed ? A.Freed : 0;
+    Result.DeviceCopy = combine(A.DeviceCopy, B.DeviceCopy);
 
     HasChanged |= Result.Where != A.Where || Result.Freed != A.Freed ||
                   Result.Bytes.has_value() != A.Bytes.has_value();

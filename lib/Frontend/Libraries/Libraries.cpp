@@ -3,13 +3,14 @@
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Libraries/Models.h"
 
-#include "clang/AST/StmtOpenMP.h"
-
 namespace cublas_lint::frontend {
 using namespace clang;
 
 std::optional<Operand> lowerLibraryCall(FunctionBuilder &B,
                                         const LibraryCall &Call) {
+  if (Call.Callee.isExternC() && !Call.Callee.isDefined())
+    if (const std::optional<Operand> Result = modelOffloadRoutine(B, Call))
+      return Result;
   if (!isLibrary(Call.Callee))
     return std::nullopt;
   const llvm::StringRef Name = simpleName(&Call.Callee);
@@ -101,14 +102,6 @@ bool lowerLibraryDestruction(FunctionBuilder &B, Operand Address, QualType T) {
   }
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   return Class && Class->isInStdNamespace() && simpleName(Class) == "function";
-}
-
-void lowerWithPragmas(FunctionBuilder &B, const Stmt &Node) {
-  const auto *Directive = dyn_cast<OMPExecutableDirective>(&Node);
-  if (!Directive)
-    B.plainStatement(&Node);
-  else if (Directive->hasAssociatedStmt())
-    B.statement(Directive->getRawStmt());
 }
 
 } // namespace cublas_lint::frontend

@@ -59,7 +59,9 @@ std::optional<Operand> modelFunction(FunctionBuilder &B,
                                      const LibraryCall &Call);
 std::optional<Operand> callOnce(FunctionBuilder &B, const LibraryCall &Call);
 
-// Maps.cpp, Numbers.cpp and Thrust.cpp
+// Maps.cpp, Numbers.cpp, OffloadData.cpp and Thrust.cpp
+std::optional<Operand> modelOffloadRoutine(FunctionBuilder &B,
+                                           const LibraryCall &Call);
 std::optional<Operand> modelMap(FunctionBuilder &B, const LibraryCall &Call);
 std::optional<Operand> modelNumber(FunctionBuilder &B, const LibraryCall &Call);
 std::optional<Operand> modelThrustPointer(FunctionBuilder &B,

@@ -635,6 +635,8 @@ FunctionBuilder::LValue FunctionBuilder::lvalue(const Expr *E) {
     brokenValue(E);
     return {};
   }
+  if (const auto Found = Substitutes.find(E); Found != Substitutes.end())
+    return Found->second;
   Operand Unused;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(E))
     return variable(*Reference->getDecl());

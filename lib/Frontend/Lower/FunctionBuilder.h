@@ -6,6 +6,7 @@
 #define CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
 
 #include "Frontend/Libraries/Libraries.h"
+#include "Frontend/Libraries/PragmaPlaces.h"
 #include "Frontend/Lower/DroppedCode.h"
 #include "Frontend/Lower/Emitter.h"
 #include "Frontend/Lower/ModuleBuilder.h"
@@ -221,6 +222,9 @@ public:
   ModuleBuilder &Module;
   clang::ASTContext &Context;
   Operand This;
+  PragmaPlaces Pragmas;
+  /// Names to which a pragma gives another meaning, as host_data does.
+  llvm::DenseMap<const Expr *, LValue> Substitutes;
 
 private:
   Operand Closure, ResultAddress;

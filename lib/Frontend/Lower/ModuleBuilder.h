@@ -5,6 +5,7 @@
 #define CUBLAS_LINT_FRONTEND_LOWER_MODULEBUILDER_H
 
 #include "Frontend/Frontend.h"
+#include "Frontend/Libraries/Pragmas.h"
 #include "IR/IR.h"
 
 #include "clang/AST/ASTContext.h"
@@ -76,6 +77,7 @@ public:
   std::vector<const clang::VarDecl *> Managed;
   llvm::MapVector<const clang::FunctionDecl *, Damage> Damaged;
   std::set<llvm::StringRef> LostNames, LostDefinitions;
+  std::vector<Pragma> Pragmas = recordedPragmas(Macros);
 
 private:
   int32_t macroPlaces(clang::SourceLocation Loc);

@@ -121,6 +121,7 @@ void FunctionBuilder::lowerFunction(const FunctionDecl &Function) {
   if (Constructor)
     for (const CXXCtorInitializer *Init : Constructor->inits())
       findAddressed(Init->getInit(), false);
+  Pragmas = placePragmas(Function, Module.Pragmas);
   bindParameters(Function);
   // The linker may choose another definition than a weak one.
   if (Function.hasAttr<WeakAttr>() ||

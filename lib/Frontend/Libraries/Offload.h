@@ -1,0 +1,46 @@
+// OpenACC and OpenMP offload.
+//
+// Both keep a device copy of some host memory, and find it by the host address.
+// The engine holds that table. A data clause adds to it or takes from it, and
+// in `host_data` or `use_device_ptr` a name stands for the copy's address. Code
+// that runs on the GPU is not lowered: what it may write becomes unknown.
+
+#ifndef CUBLAS_LINT_FRONTEND_LIBRARIES_OFFLOAD_H
+#define CUBLAS_LINT_FRONTEND_LIBRARIES_OFFLOAD_H
+
+#include "Frontend/Libraries/Clauses.h"
+
+namespace cublas_lint::frontend {
+
+// OffloadData.cpp
+enum class DataStep : uint8_t {
+  Nothing,
+  Enter,  ///< Makes the device copy.
+  Exit,   ///< Frees it.
+  Update, ///< Only copies.
+};
+
+/// What one clause or runtime routine does with one piece of host memory.
+struct DataAction {
+  DataStep Step = DataStep::Nothing;
+  bool CopiesIn = false, CopiesOut = false;
+};
+
+/// Gives whether Enter made a new copy. Only then does a region's end free it.
+Operand lowerDataAction(FunctionBuilder &B, DataAction Action, Operand Start,
+                        Operand Bytes, Operand Frees = Operand::integer(1));
+Operand deviceAddress(FunctionBuilder &B, Operand Host,
+                      flow::Type Ty = flow::PointerType);
+/// Stands for code that does something unknown with these addresses.
+void omitPragma(FunctionBuilder &B, llvm::ArrayRef<Operand> Addresses);
+
+// OffloadCode.cpp
+/// Makes unknown all that Body may write, on the host and on the GPU.
+void forgetWritesOf(FunctionBuilder &B, const clang::Stmt &Body);
+/// Wherever Body spells the path of Item, it gets Instead.
+void substituteIn(FunctionBuilder &B, const clang::Stmt &Body,
+                  const ClauseItem &Item, FunctionBuilder::LValue Instead);
+
+} // namespace cublas_lint::frontend
+
+#endif // CUBLAS_LINT_FRONTEND_LIBRARIES_OFFLOAD_H
