@@ -4,6 +4,7 @@
 #include "Checks/Uploads.h"
 #include "Checks/Wording.h"
 #include "Flow/Engine/Explore.h"
+#include "Report/Selection.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -70,30 +71,14 @@ std::vector<report::Finding> select(const flow::Program &Code,
   for (const flow::Unit &Each : Code.Units)
     if (Each.IsLinted)
       Linted.insert_range(Each.Code->Files);
-  std::set<std::tuple<report::Location, std::string, std::string>> Places;
-
   std::vector<report::Finding> Kept;
-  for (flow::Suspicion &Each : Found) {
-    report::Finding &Next = Each.Finding;
-    const auto IsLinted = [&](const report::Location &Where) {
-      return Linted.contains(Where.File);
-    };
-    if (!IsLinted(Next.Where) &&
-        llvm::none_of(Next.Notes, [&](const report::Note &Note) {
-          return IsLinted(Note.Where);
-        }))
-      continue;
-    // Macros put many arguments at one place; a wrapper's caller has one for
-    // many calls.
-    const bool IsAtCall =
-        Next.About && Next.About->Where.File == Next.Where.File;
-    if (Places
-            .insert(
-                {Next.Where, Next.Check, IsAtCall ? Next.About->Operand : ""})
-            .second)
-      Kept.push_back(std::move(Next));
-  }
-  llvm::sort(Kept);
+  for (flow::Suspicion &Each : Found)
+    if (llvm::any_of(report::placesOf(Each.Finding),
+                     [&](const report::Location *Place) {
+                       return Linted.contains(Place->File);
+                     }))
+      Kept.push_back(std::move(Each.Finding));
+  report::keepOnePerFault(Kept, /*IsNolintApplied=*/false);
   return Kept;
 }
 

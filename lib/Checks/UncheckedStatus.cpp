@@ -1,3 +1,4 @@
+#include "Checks/CheckingMacros.h"
 #include "Checks/Wording.h"
 
 namespace cublas_lint::checks {
@@ -6,6 +7,7 @@ namespace {
 class UncheckedStatus final : public Check {
   void program(const Analysed &Whole, Suspicions &Found) override {
     const flow::Program &Code = Whole.Code;
+    const CheckingMacros Macros(Code, Whole.Fates);
     using enum flow::Fate;
     for (const flow::StatusSource &Each : Whole.Fates.sources()) {
       if (Each.End == Read || (Each.IsCleanup && !options().CheckCleanupStatus))
@@ -29,6 +31,8 @@ class UncheckedStatus final : public Check {
       flow::Suspicion &Made =
           reportAt(Code, Each.Call, std::move(Message), Found);
       Made.Finding.About = describeCall(Code, Each.Origin);
+      if (Each.End == Dropped && Each.IsRaw)
+        Made.Finding.Fixes = Macros.wrap(Made.Finding.Where);
       if (Each.Call != Each.Origin)
         note(Made, Code, Each.Origin,
              formatv("it comes from {0} here", calleeName(Code, Each.Origin)));

@@ -6,19 +6,25 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using namespace llvm;
 
 namespace cublas_lint::report {
 
-static bool isAskedFor(const Finding &Found, const Selection &Wanted) {
-  if (Wanted.IsExcluded && Wanted.IsExcluded(Found.Where.File))
-    return false;
+SmallVector<const Location *> placesOf(const Finding &Found) {
   SmallVector<const Location *> Places{&Found.Where};
   if (Found.About)
     Places.push_back(&Found.About->Where);
   for (const Note &Step : Found.Notes)
     Places.push_back(&Step.Where);
-  for (const Location *Place : Places)
+  return Places;
+}
+
+static bool isAskedFor(const Finding &Found, const Selection &Wanted) {
+  if (Wanted.IsExcluded && Wanted.IsExcluded(Found.Where.File))
+    return false;
+  for (const Location *Place : placesOf(Found))
     if (auto File = Wanted.Checks.find(Place->File);
         File != Wanted.Checks.end())
       return is_contained(File->second, Found.Check);
@@ -34,14 +40,20 @@ unusedNolints(const Results &All, const Selection &Wanted, Sources &Code) {
   return unusedSuppressions(Searched, All.Findings, Code);
 }
 
-/// Several programs can reach one fault in a header, each by its own path.
-static void sortAndRemoveRepeats(std::vector<Finding> &Findings) {
+void keepOnePerFault(std::vector<Finding> &Findings, bool IsNolintApplied) {
+  std::set<
+      std::tuple<Location, std::string, std::string, std::vector<Location>>>
+      Seen;
+  erase_if(Findings, [&](const Finding &Found) {
+    // The caller of a wrapper in another file is one fault for all its calls.
+    bool IsAtCall = Found.About && Found.About->Where.File == Found.Where.File;
+    return !Seen.emplace(Found.Where, Found.Check,
+                         IsAtCall ? Found.About->Operand : "",
+                         IsNolintApplied ? std::vector<Location>()
+                                         : Found.Where.InMacros)
+                .second;
+  });
   sort(Findings);
-  auto IsSame = [](const Finding &A, const Finding &B) {
-    return std::tie(A.Where, A.Check, A.Message) ==
-           std::tie(B.Where, B.Check, B.Message);
-  };
-  Findings.erase(llvm::unique(Findings, IsSame), Findings.end());
 }
 
 Error select(Results &All, const Selection &Wanted, Sources &Code,
@@ -54,10 +66,13 @@ Error select(Results &All, const Selection &Wanted, Sources &Code,
   if (Wanted.ReportsUnusedNolint)
     Unused = unusedNolints(All, Wanted, Code);
   std::vector<Finding> Suppressed = takeSuppressed(Findings, Code);
-  append_range(Findings, Unused);
 
-  sortAndRemoveRepeats(Findings);
-  sortAndRemoveRepeats(Suppressed);
+  // Several programs can reach one fault in a header, each by its own path.
+  sort(Findings);
+  keepOnePerFault(Findings, /*IsNolintApplied=*/true);
+  keepOnePerFault(Suppressed, /*IsNolintApplied=*/true);
+  append_range(Findings, Unused);
+  sort(Findings);
   Count.Suppressed = Suppressed.size();
 
   if (!Wanted.Baseline.empty())

@@ -15,6 +15,7 @@
 #include "Report/Sources.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -48,6 +49,15 @@ struct Tally {
   unsigned LessSevere = 0;  ///< By --min-severity.
   unsigned Fixed = 0;       ///< By --fix.
 };
+
+/// Keeps the first finding of each fault, and sorts them. A fault is a check at
+/// a place, and an operand, since a macro puts many arguments at one place.
+/// Before NOLINT is applied, findings that came through different lines of a
+/// macro stay apart, as a NOLINT may cover only one of them.
+void keepOnePerFault(std::vector<Finding> &Findings, bool IsNolintApplied);
+
+/// The finding's own place, then those of its call and its notes.
+llvm::SmallVector<const Location *> placesOf(const Finding &Found);
 
 /// Leaves in All the findings to show, and counts the others in Count. Fails if
 /// the baseline cannot be read.

@@ -35,8 +35,13 @@ struct Directive {
   Location From, To;
   bool IsUnclosed = false;
 
+  bool spans(const Location &Place) const {
+    return From <= Place && Place < To;
+  }
   bool spans(const Finding &Found) const {
-    return From <= Found.Where && Found.Where < To;
+    return spans(Found.Where) ||
+           any_of(Found.Where.InMacros,
+                  [&](const Location &Place) { return spans(Place); });
   }
   bool names(const Finding &Found) const {
     return !Globs || any_of(*Globs, [&](StringRef Glob) {
@@ -107,22 +112,26 @@ Fix nolintAt(const Location &Where, const std::string &Checks, Sources &Code) {
 std::vector<Finding> takeSuppressed(std::vector<Finding> &Findings,
                                     Sources &Code) {
   std::map<std::string, std::vector<Directive>> ByFile;
-  auto DirectivesFor = [&](const Finding &Found) -> ArrayRef<Directive> {
-    auto [Entry, IsNew] = ByFile.try_emplace(Found.Where.File);
+  auto DirectivesIn = [&](const std::string &File) -> ArrayRef<Directive> {
+    auto [Entry, IsNew] = ByFile.try_emplace(File);
     if (IsNew)
-      Entry->second = parseDirectives(Found.Where.File, Code);
+      Entry->second = parseDirectives(File, Code);
     return Entry->second;
   };
   std::vector<Finding> Removed;
   for (Finding &Found : std::exchange(Findings, {})) {
-    bool IsCovered =
-        any_of(DirectivesFor(Found), [&](const Directive &Comment) {
-          return Comment.spans(Found) && Comment.names(Found);
-        });
-    (IsCovered ? Removed : Findings).push_back(std::move(Found));
+    auto IsCovered = [&](const Location &Place) {
+      return any_of(DirectivesIn(Place.File), [&](const Directive &Comment) {
+        return Comment.spans(Place) && Comment.names(Found);
+      });
+    };
+    (IsCovered(Found.Where) || any_of(Found.Where.InMacros, IsCovered)
+         ? Removed
+         : Findings)
+        .push_back(std::move(Found));
   }
   for (Finding &Found : Findings)
-    for (const Directive &Comment : DirectivesFor(Found))
+    for (const Directive &Comment : DirectivesIn(Found.Where.File))
       if (Comment.IsUnclosed && Comment.Where < Found.Where &&
           Comment.names(Found))
         Found.Notes.push_back({Comment.Where, "this NOLINTBEGIN has no effect "

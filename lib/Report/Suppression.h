@@ -1,4 +1,5 @@
-// NOLINT, NOLINTNEXTLINE, NOLINTBEGIN and NOLINTEND, read as clang-tidy does.
+// NOLINT, NOLINTNEXTLINE, NOLINTBEGIN and NOLINTEND, read as clang-tidy does:
+// at a finding's place, and in each macro that its token came through.
 #ifndef CUBLAS_LINT_REPORT_SUPPRESSION_H
 #define CUBLAS_LINT_REPORT_SUPPRESSION_H
 

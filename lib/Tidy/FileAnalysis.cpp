@@ -1,6 +1,9 @@
 #include "Tidy/FileAnalysis.h"
 
+#include "Driver/Project/Configuration.h"
 #include "Frontend/Libraries/Pragmas.h"
+#include "Report/Selection.h"
+#include "Report/Suppression.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/Diagnostic.h"
@@ -68,6 +71,28 @@ FileAnalysis::FileAnalysis(Preprocessor &Lexer)
 
 FileAnalysis::~FileAnalysis() = default;
 
+/// The part of report::select() that the host cannot do. It is given places in
+/// files, so it sees no NOLINT in a macro, and it knows of no exclusions.
+static void select(std::vector<report::Finding> &Findings,
+                   SourceManager &Parsed) {
+  // An editor's text may differ from the disk's.
+  report::Sources Code([&](StringRef Name) -> llvm::ErrorOr<StringRef> {
+    if (auto File = Parsed.getFileManager().getOptionalFileRef(Name))
+      if (auto Text = Parsed.getMemoryBufferForFileOrNone(*File))
+        return Text->getBuffer();
+    return std::errc::no_such_file_or_directory;
+  });
+  // The host counts what a plain NOLINT suppresses, so it is left those.
+  for (report::Finding &Found : report::takeSuppressed(Findings, Code))
+    if (Found.Where.InMacros.empty())
+      Findings.push_back(std::move(Found));
+  driver::Configurations Configs = cantFail(driver::Configurations::create({}));
+  llvm::erase_if(Findings, [&](const report::Finding &Found) {
+    return Configs.excludes(Found.Where.File);
+  });
+  report::keepOnePerFault(Findings, /*IsNolintApplied=*/true);
+}
+
 void FileAnalysis::run(ASTContext &Context, const checks::Settings &Options) {
   std::vector<frontend::CompileError> Errors = std::move(Recorder->Errors);
   Recorder.reset();
@@ -88,6 +113,7 @@ void FileAnalysis::run(ASTContext &Context, const checks::Settings &Options) {
     flow::Module Code = frontend::lower(Context, Lexer, TopLevel, Errors);
     Outcome = checks::analyze(checks::Input{&Code}, Options);
   }).join();
+  select(Outcome->Findings, Context.getSourceManager());
   if (!Errors.empty())
     Outcome->Gaps.clear();
 }
