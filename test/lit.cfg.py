@@ -77,11 +77,18 @@ if "slow" in paths:
     config.available_features.add("slow")
 if subprocess.run("unshare -rn true", shell=True, capture_output=True).returncode == 0:
     config.available_features.add("network-namespaces")
+for feature, probe in (
+    ("mount-namespaces", "unshare -rm mount -t tmpfs none /tmp"),
+    ("pip", "python3 -c 'import pip'"),
+):
+    if subprocess.run(probe, shell=True, capture_output=True).returncode == 0:
+        config.available_features.add(feature)
 
 substitutions = {
     "%check": [sys.executable, source / "Support" / "check.py"],
     "%snippet": [sys.executable, source / "Support" / "snippet.py"],
     "%publish": ["bash", source / "Support" / "publish.sh"],
+    "%without": ["bash", source / "Support" / "without.sh"],
     "%python": [sys.executable],
     "%plugin": [build / "lib" / "cublas-tidy.so"],
     "%shim": [build / "lib" / "libcublas-shim.so"],

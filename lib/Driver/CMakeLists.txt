@@ -1,7 +1,7 @@
 # Programs find these headers relative to themselves, built or installed.
 set(Compatibility share/cublas-lint/include)
-foreach(Header __cublas_lint_compatibility.h complex.h omp.h openacc.h
-               shadow/cuda.h)
+foreach(Header __cublas_lint_compatibility.h complex.h curand_mtgp32_kernel.h
+               omp.h openacc.h shadow/cuda.h)
   configure_file(include/${Header}
                  ${PROJECT_BINARY_DIR}/${Compatibility}/${Header} COPYONLY)
 endforeach()
@@ -12,15 +12,19 @@ set(ConfigurationSources Project/CheckGlobs.cpp Project/Configuration.cpp
 add_library(LintConfiguration STATIC ${ConfigurationSources})
 target_link_libraries(LintConfiguration PUBLIC LintChecks LintReport)
 
-set(FlagSources Project/Command.cpp Project/Flags.cpp Project/Paths.cpp
-                Project/Toolkit.cpp)
+set(FlagSources Project/Command.cpp Project/Flags.cpp Project/NvidiaWheels.cpp
+                Project/Paths.cpp Project/StandardHeaders.cpp Project/Toolkit.cpp)
 add_library(LintFlags STATIC ${FlagSources})
 target_link_libraries(LintFlags PUBLIC UsesClang ${CMAKE_DL_LIBS})
+# The headers of last resort, unless the programs are meant for other machines.
+if(NOT CUBLAS_LINT_STATIC_LLVM)
+  set(LastCudaHeaders ${CUDA_INCLUDE_DIR})
+  set(LastResources ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR})
+endif()
 set_property(
   SOURCE Project/Toolkit.cpp
-  PROPERTY COMPILE_DEFINITIONS
-           CUBLAS_LINT_CUDA_INCLUDE_DIR="${CUDA_INCLUDE_DIR}"
-           CUBLAS_LINT_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+  PROPERTY COMPILE_DEFINITIONS CUBLAS_LINT_CUDA_INCLUDE_DIR="${LastCudaHeaders}"
+           CUBLAS_LINT_RESOURCE_DIR="${LastResources}")
 
 file(
   GLOB_RECURSE Sources CONFIGURE_DEPENDS

@@ -4,9 +4,8 @@
 #include "Options.h"
 
 #include "Checks/Analysis.h"
+#include "Driver/Project/Version.h"
 #include "Report/CheckDocs.h"
-
-#include "clang/Basic/Version.h"
 
 using namespace llvm;
 
@@ -28,8 +27,7 @@ Choice<Shell>
 } // namespace
 
 void printVersion(raw_ostream &OS) {
-  OS << "cublas-lint " CUBLAS_LINT_VERSION "\n"
-     << clang::getClangFullVersion() << '\n';
+  driver::printVersion(OS, CUBLAS_LINT_VERSION);
 }
 
 Expected<bool> answerQuery() {

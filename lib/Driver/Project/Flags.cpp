@@ -1,6 +1,7 @@
 #include "Driver/Project/Flags.h"
 
 #include "Driver/Project/Paths.h"
+#include "Driver/Project/StandardHeaders.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -90,6 +91,7 @@ Arguments clangArguments(const Command &Compile, const Toolkit &Cuda) {
   // Clang looks for the C++ library near this path, but never runs it.
   Arguments Args{canonicalFile("../../../bin/clang", resourceFolder()),
                  "-resource-dir=" + resourceFolder()};
+  append_range(Args, standardHeaderOptions(Compile));
   addLanguage(Compile, Cuda, Args);
   addFolders(Compile, Cuda, Args);
   append_range(Args, Compile.Flags);
@@ -108,6 +110,8 @@ Expected<Arguments> translateCommand(ArrayRef<std::string> CommandLine,
   Expected<Toolkit> Cuda = findToolkit(Compile, CudaPath);
   if (!Cuda)
     return Cuda.takeError();
+  if (Error Failure = checkStandardHeaders(Compile))
+    return Failure;
   Arguments Args = clangArguments(Compile, *Cuda);
   append_values(Args, "-c", Compile.File);
   return Args;

@@ -4,6 +4,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <glob.h>
+
 using namespace llvm;
 
 namespace cublas_lint::driver {
@@ -34,6 +36,26 @@ std::string canonicalFile(StringRef Path, StringRef Base) {
 bool isUnder(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder.rtrim('/')) &&
          (Path.empty() || Path.front() == '/');
+}
+
+std::vector<std::string> pathsMatching(StringRef Folder, StringRef Pattern) {
+  std::string Escaped;
+  for (char Letter : Folder) {
+    if (StringRef("*?[\\").contains(Letter))
+      Escaped += '\\';
+    Escaped += Letter;
+  }
+  glob_t Matches{};
+  glob(joinPath(Escaped, Pattern).c_str(), 0, nullptr, &Matches);
+  std::vector<std::string> Paths(Matches.gl_pathv,
+                                 Matches.gl_pathv + Matches.gl_pathc);
+  globfree(&Matches);
+  return Paths;
+}
+
+std::string prefixOf(StringRef Program) {
+  const std::string Real = canonicalFolder(Program);
+  return sys::path::parent_path(sys::path::parent_path(Real)).str();
 }
 
 } // namespace cublas_lint::driver

@@ -6,6 +6,7 @@
 #include "llvm/ADT/Twine.h"
 
 #include <string>
+#include <vector>
 
 namespace cublas_lint::driver {
 
@@ -20,6 +21,13 @@ std::string canonicalFile(llvm::StringRef Path, llvm::StringRef Base = "");
 
 /// Whether Path is Folder or lies below it.
 bool isUnder(llvm::StringRef Path, llvm::StringRef Folder);
+
+/// What exists below Folder and matches a shell's Pattern, sorted by name.
+std::vector<std::string> pathsMatching(llvm::StringRef Folder,
+                                       llvm::StringRef Pattern);
+
+/// "/usr" for "/usr/bin/g++", after following links.
+std::string prefixOf(llvm::StringRef Program);
 
 } // namespace cublas_lint::driver
 

@@ -4,6 +4,7 @@
 #include "Driver/Project/Flags.h"
 #include "Driver/Project/IncludeGuess.h"
 #include "Driver/Project/Paths.h"
+#include "Driver/Project/StandardHeaders.h"
 #include "Driver/Project/Toolkit.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -355,6 +356,8 @@ private:
         if (Error Failure =
                 findToolkit(Compile, Wanted.CudaPath).moveInto(Entry->second))
           return Failure;
+      if (Error Failure = checkStandardHeaders(Compile))
+        return Failure;
       Each.Arguments = clangArguments(Compile, Entry->second);
       if (Each.Use != Role::Context)
         for (const std::string &Path : Compile.UnreadOptionFiles)

@@ -14,17 +14,23 @@ namespace cublas_lint::driver {
 /// The CUDA headers. No program or library of the toolkit is needed.
 struct Toolkit {
   std::string RuntimeFolder;
-  /// That and cuBLAS's, where it is installed apart, in the order to search.
+  /// That and those of the parts installed apart, in the order to search.
   std::vector<std::string> Folders;
   unsigned Major = 0, Minor = 0;
 };
 
 /// The toolkit at CudaPath, if that is given. Otherwise the one that Compile
-/// uses, or the one that this machine has.
+/// uses, the one that this machine has, or NVIDIA's wheels.
 llvm::Expected<Toolkit> findToolkit(const Command &Compile,
                                     llvm::StringRef CudaPath = "");
 
+/// Such as "13.1 in /usr/local/cuda/include".
+std::string describeCublas(const Toolkit &Cuda);
+
 const std::string &executablePath();
+
+/// The folder that holds this program's bin, lib and share.
+const std::string &installPrefix();
 
 /// The resource folder of the Clang library in use.
 const std::string &resourceFolder();
