@@ -11,12 +11,17 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 option(BUILD_TESTING "Build the tests, which need GoogleTest" ON)
+option(CUBLAS_LINT_STATIC_LLVM "Make programs that need only the C library" OFF)
 
 include(GNUInstallDirs)
 find_package(LLVM 22.1 REQUIRED CONFIG)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_LIBRARY_DIR}/cmake/clang)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_path(CUDA_INCLUDE_DIR cublas_v2.h REQUIRED HINTS /usr/local/cuda/include)
+
+if(CUBLAS_LINT_STATIC_LLVM)
+  include(tools/packaging/StaticLLVM.cmake)
+endif()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR}/lib)

@@ -1,15 +1,16 @@
-# shellcheck shell=bash
-# Finds or installs what tools/dev needs. Sourced by it.
+# shellcheck shell=bash disable=SC2154
+# Finds or installs what tools/dev needs. Sourced by it and by the hook.
 
 store=${CUBLAS_LINT_TOOLS:-${XDG_DATA_HOME:-$HOME/.local/share}/cublas-lint}
 conda=$(command -v micromamba mamba conda | head -n 1) || true
+python=${PYTHON:-python3}
 
 apt_build=(clang-22 clang-tidy-22 libclang-22-dev libclang-cpp22-dev lld-22
   llvm-22-dev llvm-22-tools zlib1g-dev libzstd-dev ccache cmake ninja-build python3)
 conda_build=({clangdev,clangxx,clang-tools,llvmdev,lld,lit}'=22.1'
   ccache cmake ninja gtest gmock python zlib zstd)
 
-say() { echo "tools/dev: $*" >&2; }
+say() { echo "${program:-tools/dev}: $*" >&2; }
 die() {
   say "$@"
   exit 2
@@ -18,7 +19,7 @@ have() { command -v "$1" >/dev/null; }
 
 # Fails, having installed nothing, if apt does not offer every package.
 apt_install() {
-  have apt-get || return
+  [[ ${CUBLAS_LINT_APT:-} != no ]] && have apt-get || return
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   if ((EUID != 0)); then
     have sudo || return
@@ -30,20 +31,51 @@ apt_install() {
   "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
 }
 
+has_module() { "$python" -c "import $1" 2>/dev/null; }
+
+# pip_install FOLDER ARGUMENTS installs into a folder, and into no environment.
+pip_install() {
+  local interpreter=$python
+  # Debian packages pip apart from venv, and pipx brings only the latter.
+  if ! has_module pip; then
+    interpreter=$store/pip/bin/python
+    [[ -x $store/pip/bin/pip ]] || "$python" -m venv "$store/pip" >&2 ||
+      die "install Python 3 with pip"
+  fi
+  PIP_USER=no PIP_ROOT_USER_ACTION=ignore "$interpreter" -m pip install --quiet \
+    --disable-pip-version-check --no-compile --no-warn-conflicts --target "$@" >&2
+}
+
+# Whether conda_create can work.
+has_conda_client() {
+  [[ -n $conda ]] || has_module rattler || has_module pip || has_module ensurepip
+}
+
+# Takes the arguments of `conda create`.
+conda_create() {
+  if [[ -n $conda ]]; then
+    "$conda" create -y --override-channels -c conda-forge "$@"
+  else
+    has_module rattler || [[ -d $store/rattler/rattler ]] ||
+      pip_install "$store/rattler" py-rattler || return
+    PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}$store/rattler \
+      "$python" "$root/tools/dev.d/conda_create.py" "$@"
+  fi
+}
+
 # conda_install NAME ARGUMENTS makes $store/NAME, unless it was made that way.
 conda_install() {
   local prefix=$store/$1
   shift
-  [[ -n $conda || -f $prefix/.packages ]] ||
-    die "install micromamba, mamba or conda, to get from conda-forge: $*"
+  [[ -f $prefix/.packages ]] || has_conda_client ||
+    die "install pip or micromamba, to get from conda-forge: $*"
   mkdir -p "$store"
   (
     flock 9
     [[ -f $prefix/.packages && $(<"$prefix/.packages") == "$*" ]] && exit
     say "installing from conda-forge into $prefix: $*"
     rm -rf "$prefix"
-    if ! log=$("$conda" create -y -p "$prefix" --override-channels -c conda-forge \
-      "$@" 2>&1 9>&-); then
+    if ! log=$(conda_create -p "$prefix" "$@" 2>&1 9>&-); then
       tail -n 20 <<<"$log" >&2
       exit 1
     fi
@@ -86,12 +118,12 @@ setup_llvm() {
     install_conda_llvm
   elif [[ -z $llvm ]] && ! find_llvm; then
     # Only as a last resort is the user asked for a password.
-    if { ((EUID == 0)) || [[ -z $conda ]]; } && apt_install "${apt_build[@]}"; then
+    if { ((EUID == 0)) || ! has_conda_client; } && apt_install "${apt_build[@]}"; then
       llvm=/usr/lib/llvm-22
-    elif [[ -n $conda ]]; then
+    elif has_conda_client; then
       install_conda_llvm
     else
-      die "found no LLVM 22 with Clang's libraries and headers. Install micromamba" \
+      die "found no LLVM 22 with Clang's libraries and headers. Install pip or micromamba" \
         "and run this again, set CUBLAS_LINT_LLVM, or install: ${apt_build[*]}"
     fi
   fi
@@ -100,9 +132,11 @@ setup_llvm() {
   [[ -z $lacks ]] || die "the LLVM in $llvm lacks $lacks"
   PATH=$PATH:$llvm/bin
   if ! { have cmake && have ninja && have python3; }; then
-    [[ -n $conda ]] || apt_install cmake ninja-build python3 ||
-      die "install CMake, Ninja and Python 3"
-    [[ -z $conda ]] || conda_install cmake cmake ninja python
+    if has_conda_client; then
+      conda_install cmake cmake ninja python
+    else
+      apt_install cmake ninja-build python3 || die "install CMake, Ninja and Python 3"
+    fi
     PATH=$PATH:$store/cmake/bin
   fi
 }
@@ -126,9 +160,9 @@ setup_cuda() {
       [[ -f $cuda_include/cublas_v2.h && -f $cuda_include/cuda_runtime.h ]] && return
     done
   done
-  [[ -n $conda || -d $store/cuda-12.9 ]] ||
+  [[ -d $store/cuda-12.9 ]] || has_conda_client ||
     die "found no CUDA headers (cublas_v2.h, cuda_runtime.h). Install the CUDA" \
-      "toolkit, set CUDA_PATH, or install micromamba and run this again"
+      "toolkit, set CUDA_PATH, or install pip or micromamba and run this again"
   cuda_include=$(conda_cuda_headers 12.9)
 }
 
@@ -152,6 +186,7 @@ setup_clients() {
 setup_linters() {
   [[ -x $llvm/bin/clang-format && -x $llvm/bin/clang-tidy ]] ||
     apt_install clang-format-22 clang-tidy-22 || die "install clang-format and clang-tidy 22"
-  conda_install linters 'ruff=0.16' 'mypy=2.3' 'shellcheck=0.11' 'yamllint=1.38'
+  conda_install linters 'ruff=0.16' 'mypy=2.3' 'shellcheck=0.11' 'yamllint=1.38' \
+    'actionlint=1.7'
   linters=$store/linters/bin
 }

@@ -1,17 +1,18 @@
 # shellcheck shell=bash disable=SC2154
 # The formatters and linters. Sourced by tools/dev, which sets their variables.
 
-# Sorts FILES, or all that git does not ignore, into cxx, python, shell and yaml.
+# Sorts FILES, or all that git does not ignore, into cxx, python, shell, yaml and workflows.
 select_files() {
   local file files=()
   (($#)) && mapfile -d '' files < <(realpath -z --relative-to="$root" "$@")
   cd "$root" || exit
-  cxx=() python=() shell=() yaml=()
+  cxx=() python=() shell=() yaml=() workflows=()
   while IFS= read -r -d '' file; do
     [[ -f $file ]] || continue
     case $file in
     *.py) python+=("$file") ;;
-    *.sh | tools/dev | .ci/run) shell+=("$file") ;;
+    *.sh | tools/dev | .ci/*) shell+=("$file") ;;
+    .github/workflows/*) yaml+=("$file") workflows+=("$file") ;;
     *.yml | *.yaml) yaml+=("$file") ;;
     # Inputs of the linter are faulty on purpose, and their lines are counted.
     */Inputs/*) ;;
@@ -71,6 +72,7 @@ check_style() {
   on_files python type_check
   on_files shell "$linters/shellcheck" --external-sources
   on_files yaml "$linters/yamllint" --strict -d '{extends: relaxed, rules: {line-length: {max: 100}}}'
+  on_files workflows "$linters/actionlint" -shellcheck "$linters/shellcheck"
   # clang-tidy reads the generated headers.
   (($#)) || compile
   on_files cxx tidy

@@ -10,10 +10,17 @@ write_basic_package_version_file(
   COMPATIBILITY SameMinorVersion
   ARCH_INDEPENDENT)
 
-# Everything is also in the component "complete", which is the full tarball.
-function(install_in Component)
-  install(${ARGN} COMPONENT ${Component})
-  install(${ARGN} COMPONENT complete EXCLUDE_FROM_ALL)
+# install_in(COMPONENT FOLDER WHAT...) takes WHAT as install() does. Everything is
+# also in the component "complete", which is the full tarball.
+function(install_in Component Folder)
+  install(${ARGN} DESTINATION ${Folder} COMPONENT complete EXCLUDE_FROM_ALL)
+  # pip puts a wheel's scripts in the environment's bin, and its data beside that.
+  if(SKBUILD AND Folder STREQUAL bin)
+    set(Folder ${SKBUILD_SCRIPTS_DIR})
+  elseif(SKBUILD)
+    set(Folder ${SKBUILD_DATA_DIR}/${Folder})
+  endif()
+  install(${ARGN} DESTINATION ${Folder} COMPONENT ${Component})
 endfunction()
 
 # The LLVM that was built against may be outside the loader's path.
@@ -22,7 +29,7 @@ cmake_path(GET ClangLibrary PARENT_PATH ClangFolder)
 
 function(install_built Component Folder Target)
   if(TARGET ${Target})
-    install_in(${Component} TARGETS ${Target} DESTINATION ${Folder})
+    install_in(${Component} ${Folder} TARGETS ${Target})
     if(Component STREQUAL linter
        AND NOT ClangFolder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
       set_property(TARGET ${Target} PROPERTY INSTALL_RPATH ${ClangFolder})
@@ -30,23 +37,27 @@ function(install_built Component Folder Target)
   endif()
 endfunction()
 
+set(Root ${PROJECT_SOURCE_DIR})
 install_built(linter bin cublas-lint)
-install_built(linter bin cublas-clangd)
-install_built(linter lib cublas-tidy)
+if(CUBLAS_LINT_STATIC_LLVM)
+  # No plugin: it must share its LLVM with the clang-tidy that loads it.
+  install_built(clangd bin cublas-clangd)
+  install_in(linter share/doc/cublas-lint FILES NOTICE)
+else()
+  install_built(linter bin cublas-clangd)
+  install_built(linter lib cublas-tidy)
+endif()
+install_in(linter share DIRECTORY ${PROJECT_BINARY_DIR}/share/)
+install_in(linter share/doc/cublas-lint DIRECTORY ${Root}/docs)
+install_in(linter share/doc/cublas-lint FILES ${Root}/README.md ${Root}/LICENSE)
+
 install_built(runtime bin cublas-confirm)
 install_built(runtime lib cublas-shim)
-
-set(Root ${PROJECT_SOURCE_DIR})
-install_in(linter DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share)
-install_in(linter DIRECTORY ${Root}/docs DESTINATION share/doc/cublas-lint)
-install_in(linter FILES ${Root}/README.md ${Root}/LICENSE DESTINATION
-           share/doc/cublas-lint)
-install_in(runtime FILES ${Root}/LICENSE DESTINATION
-           share/doc/cublas-lint-runtime)
+install_in(runtime share/doc/cublas-lint-runtime FILES ${Root}/LICENSE)
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(DPKG_SHLIBDEPS)
+if(DPKG_SHLIBDEPS AND NOT CUBLAS_LINT_STATIC_LLVM)
   list(APPEND CPACK_GENERATOR DEB)
 endif()
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/Components.cmake)
@@ -62,6 +73,12 @@ set(CPACK_PACKAGE_FILE_NAME cublas-lint-${Release})
 set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
 set(CPACK_ARCHIVE_COMPLETE_FILE_NAME cublas-lint-${Release})
 set(CPACK_ARCHIVE_RUNTIME_FILE_NAME cublas-lint-runtime-${Release})
+set(CPACK_CUBLAS_LINT_TARBALLS complete runtime)
+if(CUBLAS_LINT_STATIC_LLVM)
+  set(CPACK_CUBLAS_LINT_TARBALLS complete)
+  set(CPACK_PACKAGE_FILE_NAME cublas-lint-standalone-${Release})
+  set(CPACK_ARCHIVE_COMPLETE_FILE_NAME ${CPACK_PACKAGE_FILE_NAME})
+endif()
 
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
