@@ -1,9 +1,9 @@
 # One process for all files: it follows values from one to another.
 - id: cublas-lint
   name: cublas-lint
-  description: Finds misuse of NVIDIA cuBLAS. Builds itself on its first run.
+  description: Finds misuse of NVIDIA cuBLAS. Sets itself up, from a wheel or from source.
   language: script
-  entry: tools/dev lint
+  entry: tools/packaging/hook.sh
   types_or: [c, c++, cuda]
   require_serial: true
 

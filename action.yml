@@ -19,7 +19,9 @@ inputs:
     description: Whether findings fail the step. Code that was not analysed always does.
     default: "true"
   executable:
-    description: An installed cublas-lint. Without it the action builds its own.
+    description: An installed cublas-lint. Without it or a wheel, the action builds its own.
+  wheel:
+    description: The wheel of cublas-lint to install, as a file, a folder or a URL.
 
 runs:
   using: composite
@@ -35,3 +37,4 @@ runs:
         LINT_SARIF: ${{ inputs.sarif }}
         LINT_FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
         LINT_EXECUTABLE: ${{ inputs.executable }}
+        LINT_WHEEL: ${{ inputs.wheel }}

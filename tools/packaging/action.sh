@@ -2,7 +2,7 @@
 # The step of action.yml. Its inputs arrive in the environment, never as code.
 set -euo pipefail
 
-command=("$GITHUB_ACTION_PATH/tools/dev" lint)
+command=("$GITHUB_ACTION_PATH/tools/packaging/hook.sh" "--wheel=${LINT_WHEEL:-}")
 [[ -z $LINT_EXECUTABLE ]] || command=("$LINT_EXECUTABLE")
 
 arguments=()
