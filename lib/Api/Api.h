@@ -16,6 +16,9 @@
 
 namespace cublas_lint::api {
 
+/// The newest release of cuBLAS whose functions are all in the table.
+inline constexpr const char *DescribedRelease = "13.11";
+
 inline constexpr int NoParameter = -1;
 
 /// Element types: cudaDataType's own values, and a few more for what it lacks.

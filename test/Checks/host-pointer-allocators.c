@@ -121,8 +121,10 @@ void managed(void) {
   SCALE(x);
 }
 
-void streamOrdered(cudaMemPool_t pool) {
+void streamOrdered(void) {
   void *x, *y;
+  cudaMemPool_t pool;
+  OK(cudaDeviceGetDefaultMemPool(&pool, 0));
   OK(cudaMallocAsync(&x, 64, 0));
   OK(cudaMallocFromPoolAsync(&y, 64, pool, 0));
   OK(cudaMemsetAsync(x, 0, 64, 0));

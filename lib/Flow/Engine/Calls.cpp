@@ -211,7 +211,9 @@ LossKind Interpreter::lossIn(State &S, const Invocation &Made) {
   if (Callee->hasBody())
     return LossKind::Budget;
 
-  if (Callee->Code->IsBroken)
+  if (Callee->Doubt == Unlinked::SeveralDefinitions)
+    return LossKind::SeveralDefinitions;
+  if (Callee->Code->IsBroken || Callee->Doubt == Unlinked::DefinitionLost)
     return LossKind::CompileError;
   if (!Callee->Code->IsSystem && !Callee->Modelled)
     return LossKind::NoDefinition;
@@ -251,7 +253,8 @@ Value Interpreter::answer(const Invocation &Made) {
 
 Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   const Function *Callee = Made.Callee ? Made.Callee->Code : nullptr;
-  const bool IsSkipped = !Callee || Made.Callee->hasBody() || Callee->IsBroken;
+  const bool IsSkipped = !Callee || Made.Callee->hasBody() ||
+                         Callee->IsBroken || Made.Callee->Doubt != Unlinked::No;
   const bool IsSystem =
       !IsSkipped && Callee->IsSystem && !Made.Written.PassesCallback;
   // Code that is merely elsewhere is taken to register no memory, unless the
@@ -259,7 +262,7 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   const bool MayRegister =
       !IsSystem &&
       (Covered.RegistersMemory || Made.Written.StandsFor != Omission::Nothing ||
-       (Callee && Callee->IsBroken));
+       (Callee && (Callee->IsBroken || Made.Callee->Doubt != Unlinked::No)));
   if (!IsSystem && endsArm(Made.Next))
     S.doubt({LossKind::MayNotReturn, Stack.back()->Current});
   for (const auto [Passed, Given] :
@@ -274,13 +277,13 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
   if (!IsSystem &&
       (!Callee || !Made.Callee->hasBody() || Made.Callee->UsesGlobals))
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
-  if (!IsSystem || !isHostLibraryCall(Callee->Name))
+  if (!IsSystem || !Made.Callee->neverWaits())
     S.Work.synchronize(std::nullopt);
   const Type Result = Made.Next.Ty;
   if (Result.Kind == TypeKind::Void)
     return {};
   if (IsSystem && Result.Kind == TypeKind::Signed &&
-      Result.Bytes == sizeof(int) && isToolkitCall(Callee->Name))
+      Result.Bytes == sizeof(int) && Made.Callee->returnsStatus())
     return status();
   // All paths get one answer, so that it does not keep them apart.
   if (!SharedAnswer)

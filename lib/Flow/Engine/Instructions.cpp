@@ -110,6 +110,8 @@ Value Interpreter::evaluate(Frame &In, State &S, const Instruction &Next) {
     A.Element = api::Untyped;
     return A;
   case Opcode::AssumeSpace:
+    if (Code.ReplacesNew && static_cast<Space>(Next.Immediate) == Space::Host)
+      return A;
     return assumeSpace(S, A, static_cast<Space>(Next.Immediate), false);
   case Opcode::IsAlive:
     return Value::integer({!Heap.isDead(S, A.Region)});

@@ -6,6 +6,7 @@
 #ifndef CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H
 #define CUBLAS_LINT_FLOW_ENGINE_INTERPRETER_H
 
+#include "Flow/Domains/PureResults.h"
 #include "Flow/Engine/Certainty.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -155,6 +156,7 @@ private:
 
   // LibraryCalls.
   Value callModel(State &S, const Invocation &Made);
+  Value callPure(State &S, const Invocation &Made);
   Value allocate(State &S, const Invocation &Made);
   void copy(State &S, const Invocation &Made);
   void manageStreams(State &S, const Invocation &Made);
@@ -175,6 +177,7 @@ private:
   llvm::DenseSet<int32_t> InitializedGlobals;
   /// The unknown functions that were called, each with the memory it was given.
   std::set<std::vector<int64_t>> Questions;
+  PureResults Answered;
   std::optional<Value> SharedAnswer; ///< Of the call that is being made.
 
   Suspicions Findings;

@@ -1,7 +1,9 @@
-// Calls of the functions that Library.cpp describes.
+// Calls of the functions that lib/Api/models describes.
 #include "Flow/Domains/Arithmetic.h"
 #include "Flow/Engine/CublasCall.h"
 #include "Flow/Engine/Interpreter.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace cublas_lint::flow {
 
@@ -37,13 +39,15 @@ struct Given {
 Value Interpreter::allocate(State &S, const Invocation &Made) {
   const Model &Does = *Made.Callee->Modelled;
   const Given Argument{Made.Arguments};
-  const bool IsContainer = Does.Where == Space::Unknown;
-  Region Shape{.Kind = RegionKind::Heap,
-               .Where = IsContainer ? static_cast<Space>(
-                                          Argument[Does.Source].Number.Constant)
-                                    : Does.Where,
-               .Element = Made.Next.Ty.Element,
-               .Allocation = moment(S).site()};
+  const bool IsFromPool =
+      Does.Does == Behaviour::Allocates && Does.Source != None;
+  Region Shape{
+      .Kind = RegionKind::Heap,
+      .Where = IsFromPool
+                   ? Heap.space(S, Argument[Does.Source])
+                   : Code.spaceOf(Does, Argument[Does.Flags].Number.Constant),
+      .Element = Made.Next.Ty.Element,
+      .Allocation = moment(S).site()};
   Shape.Alignment = Shape.Where == Space::Device || Shape.Where == Space::Shared
                         ? CudaAlignment
                         : HostAlignment;
@@ -64,23 +68,21 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
                 ? std::optional(Math.mul(*Bytes, *Argument.size(Does.Count)))
                 : std::nullopt;
 
-  const bool HasContents =
-      IsContainer || Does.IsMapped || Does.Does == Behaviour::Reallocates;
   if (Does.Size == None)
     for (const Value &Each : Made.Arguments)
       Heap.clobber(S, Each, {.Keeps = false, .Leaves = SymbolKind::Unknown});
   const Value Memory =
       Heap.allocate(S, Shape, Bytes,
-                    Does.Zeroes   ? Value::integer({})
-                    : HasContents ? Heap.opaque(SymbolKind::Unknown)
-                                  : Value());
+                    Does.Zeroes        ? Value::integer({})
+                    : Does.HasContents ? Heap.opaque(SymbolKind::Unknown)
+                                       : Value());
   if (Does.Does == Behaviour::Reallocates)
     Heap.escape(S, Argument[Does.Source]);
   if (Does.Pointer == None)
     return Memory;
   // cudaMalloc gives a null pointer for no bytes.
   Heap.store(S, Argument[Does.Pointer],
-             Bytes == Polynomial() && Does.Where == Space::Device
+             Bytes == Polynomial() && Shape.Where == Space::Device
                  ? Value::integer({})
                  : Memory,
              PointerType.Bytes);
@@ -93,11 +95,13 @@ void Interpreter::copy(State &S, const Invocation &Made) {
   const Value To = Argument[Does.Pointer];
   const Value From =
       Does.Does == Behaviour::SetsBytes ? Value() : Argument[Does.Source];
-  const std::optional<Polynomial> Bytes = Argument.size(Does.Size);
+  std::optional<Polynomial> Bytes = Argument.size(Does.Size);
+  if (Bytes)
+    Bytes = Math.mul(*Bytes, {Does.ElementBytes});
   const int64_t Certain =
       Bytes ? std::clamp<int64_t>(S.Path.range(Math, *Bytes).Low, 1, Endless)
             : 1;
-  const bool IsOnHost = Does.Where == Space::Host;
+  const bool IsOnHost = Does.Where == api::Side::Host;
   const std::optional<Queue> Stream =
       Does.UsesGpu ? queueOf(Heap, S, Argument.stream(Does.Stream))
                    : std::nullopt;
@@ -123,7 +127,11 @@ void Interpreter::copy(State &S, const Invocation &Made) {
     return;
   }
   S.Work.enqueue(Stream);
-  if (Does.Stream == None || Target == Space::Host || Target == Space::Unknown)
+  // A copy between two places on the host is done when the call returns.
+  if (Does.Stream == None || Target == Space::Host ||
+      Target == Space::Unknown ||
+      (Target == Space::Shared && Source != Space::Device &&
+       !From.isUndefined()))
     S.Work.synchronize(Stream);
   // A copy from pageable memory is staged before the call returns.
   else if (Source != Space::Host && !Heap.object(S, To.Region).IsMany)
@@ -150,10 +158,37 @@ void Interpreter::manageStreams(State &S, const Invocation &Made) {
   const Region Shape{
       .Kind = Does.Does == Behaviour::CreatesStream ? RegionKind::Stream
                                                     : RegionKind::Event,
-      .IsNonBlocking = Argument[Does.Source].constant().value_or(0) % 2 != 0,
+      .IsNonBlocking = Argument[Does.Flags].constant().value_or(0) % 2 != 0,
       .Allocation = moment(S).site()};
   Heap.store(S, Argument[Does.Pointer],
              Heap.allocate(S, Shape, std::nullopt, {}), PointerType.Bytes);
+}
+
+/// Pointer is being registered. If it was computed as a number, as when it is
+/// rounded to a page, it may lie in any host memory; if it came from unknown
+/// code, in any that such code can reach.
+static void forgetRegistrable(Memory &Heap, State &S, Value Pointer) {
+  if (Pointer.isPointer() &&
+      Heap.region(Pointer.Region).Kind != RegionKind::Foreign)
+    return;
+  for (RegionId Id = 1; Id != Heap.nextRegion(); ++Id) {
+    const Object *Live = S.Objects.find(Id);
+    if (Heap.space(S, Value::pointer(Id)) == Space::Host &&
+        (Heap.region(Id).Kind == RegionKind::Global ||
+         (Live && (Live->HasEscaped || !Pointer.isPointer()))))
+      Heap.edit(S, Id).Where = Space::Unknown;
+  }
+}
+
+/// Where the memory of a pool with these cudaMemPoolProps is.
+static Space spaceOfPool(Memory &Heap, State &S, Value Properties) {
+  constexpr int64_t LocationOffset = 8;
+  constexpr int64_t LocationTypeDevice = 1;
+  const Value Location = Heap.load(
+      S, advance(Heap, Properties, Value::integer({LocationOffset}), 1),
+      {TypeKind::Signed, sizeof(int)}, 0);
+  return Location.constant() == LocationTypeDevice ? Space::Device
+                                                   : Space::Unknown;
 }
 
 void Interpreter::manageMemory(State &S, const Invocation &Made) {
@@ -161,6 +196,8 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
   const Given Argument{Made.Arguments};
   const Value Pointer = Argument[Does.Pointer];
   const Value Source = Argument[Does.Source];
+  if (Does.Does == Behaviour::Registers)
+    forgetRegistrable(Heap, S, Pointer);
   if (!Pointer.isPointer() || Heap.isDead(S, Pointer.Region))
     return;
   switch (Does.Does) {
@@ -177,7 +214,7 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
         Heap.object(S, Pointer.Region).IsMany &&
                 Does.Does == Behaviour::Unregisters
             ? Space::Unknown
-            : Does.Where;
+            : Code.spaceOf(Does, 0);
     return;
   case Behaviour::MapsToDevice:
     return Heap.store(S, Pointer,
@@ -199,6 +236,16 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
         S, Pointer,
         Heap.allocate(S, Shape, Bytes, Heap.opaque(SymbolKind::Unknown)),
         PointerType.Bytes);
+  }
+  case Behaviour::CreatesPool: {
+    const Region Shape{.Kind = RegionKind::Heap,
+                       .Where = Does.Source == None
+                                    ? Space::Device
+                                    : spaceOfPool(Heap, S, Source),
+                       .Allocation = moment(S).site()};
+    return Heap.store(S, Pointer,
+                      Heap.allocate(S, Shape, std::nullopt, Heap.opaque()),
+                      PointerType.Bytes);
   }
   case Behaviour::DescribesPointer:
     // Its first member is a cudaMemoryType: 0 for unregistered, 2 for device.
@@ -223,6 +270,30 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
   default:
     return Heap.escape(S, Pointer);
   }
+}
+
+Value Interpreter::callPure(State &S, const Invocation &Made) {
+  const Behaviour Does = Made.Callee->Modelled->Does;
+  const Value First = Given{Made.Arguments}[0];
+  if (Does == Behaviour::Absolute && First.isInteger())
+    return Value::integer(
+        Math.apply(Opcode::Max, First.Number, Math.sub({}, First.Number)));
+  // Other characters depend on the locale.
+  if (const std::optional<int64_t> Letter = First.constant();
+      Does != Behaviour::Pure && Letter >= 0 && Letter <= INT8_MAX)
+    return Value::integer({Does == Behaviour::UpperCase
+                               ? llvm::toUpper(static_cast<char>(*Letter))
+                               : llvm::toLower(static_cast<char>(*Letter))});
+  const char *Opposite = Made.Callee->Modelled->Opposite;
+  const Value Result = Answered.answer(
+      Heap, S, Opposite ? Opposite : llvm::StringRef(Made.Callee->Code->Name),
+      Made.Arguments, [&] {
+        if (!SharedAnswer)
+          SharedAnswer = answer(Made);
+        return *SharedAnswer;
+      });
+  return Opposite ? Value::integer(Math.apply(Opcode::Equal, Result.Number, {}))
+                  : Result;
 }
 
 Value Interpreter::callModel(State &S, const Invocation &Made) {
@@ -270,6 +341,25 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case Polls:
     S.Work.synchronize(std::nullopt);
     return Heap.unknown(Result, SymbolKind::Unknown, 0);
+  case Enqueues:
+  case SharesMemory:
+  case EndsCapture:
+  case AsksAboutCapture:
+  case CopiesGraph:
+  case EditsGraph:
+  case LaunchesGraph:
+    S.Work.synchronize(std::nullopt);
+    return callUnknown(S, Made);
+  case GetsDevice:
+    return callUnknown(S, Made);
+  case Pure:
+    // An overload may return an object, as that of std::valarray does.
+    return Result.Kind == TypeKind::Void ? callUnknown(S, Made)
+                                         : callPure(S, Made);
+  case UpperCase:
+  case LowerCase:
+  case Absolute:
+    return callPure(S, Made);
   case SelectsDevice:
   case StartsCapture:
     return callUnknown(S, Made);
@@ -289,10 +379,9 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
     return Heap.unknown(Result, SymbolKind::Unknown, 0);
   case Inspects:
     if (!SharedAnswer)
-      SharedAnswer =
-          isToolkitCall(Made.Callee->Code->Name) && !Result.isPointer()
-              ? status()
-              : answer(Made);
+      SharedAnswer = Made.Callee->returnsStatus() && !Result.isPointer()
+                         ? status()
+                         : answer(Made);
     return *SharedAnswer;
   default:
     manageMemory(S, Made);

@@ -28,6 +28,11 @@ void PointsTo::enqueue(NodeId Id) {
     Queue.push_back(Id);
 }
 
+void PointsTo::escape(NodeId Id) {
+  if (!std::exchange(Nodes[Id].Escapes, true))
+    enqueue(Id);
+}
+
 void PointsTo::propagate(NodeId From, NodeId To) {
   Node &Into = Nodes[To];
   const uint8_t Bits = Into.Bits | (Nodes[From].Bits & Into.Accepts);
@@ -72,6 +77,7 @@ void PointsTo::assign(const Instruction &Next, NodeId Address, Site Where) {
     const Field &Member = *Code.Fields[Number].Code;
     flow(Value, Fields[Number]);
     if (Value != Unknown && !Member.IsSystem &&
+        !Code.Fields[Number].HasUnseenUses &&
         (Code.IsWhole || Member.IsFileLocal))
       Assignments.push_back(
           {Where, Value, Fields[Number], Nodes[Address].Object, Member.Name});
@@ -93,6 +99,13 @@ NodeId PointsTo::operand(Operand Used) {
   return Used == Operand::integer(0) ? Nothing : Unknown;
 }
 
+static bool setsPointerMode(const api::Routine &Routine,
+                            const api::Effect &Effect) {
+  return Effect.Kind == api::EffectKind::Set &&
+         Routine.Parameters[Effect.Object].Object == api::ObjectKind::Handle &&
+         Effect.Id->Value == api::HandlePointerMode;
+}
+
 NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
                              llvm::ArrayRef<NodeId> Arguments, Site Where) {
   const auto At = [&](int Index) {
@@ -100,13 +113,11 @@ NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
                                                          : Unknown;
   };
   const auto Memory = [&](Space In) {
-    return node(bit(In) | UntrackedBit, Where);
+    return Current->Code->IsDeviceOnly ? Unknown
+                                       : node(bit(In) | UntrackedBit, Where);
   };
   if (Callee.Routine) {
     for (const api::Effect &Effect : Callee.Routine->Effects) {
-      const api::ObjectKind Kind =
-          Effect.Object < 0 ? api::ObjectKind::None
-                            : Callee.Routine->Parameters[Effect.Object].Object;
       if (Effect.Kind == api::EffectKind::Create)
         store(At(Effect.Object), node(HandleBit, Where));
       else if (Effect.Kind == api::EffectKind::Allocate)
@@ -114,9 +125,7 @@ NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
       else if (Effect.Kind == api::EffectKind::Get ||
                Effect.Kind == api::EffectKind::GetInto)
         store(At(Effect.Pointer), Unknown);
-      else if (Effect.Kind == api::EffectKind::Set &&
-               Kind == api::ObjectKind::Handle &&
-               Effect.Id->Value == api::HandlePointerMode)
+      else if (setsPointerMode(*Callee.Routine, Effect))
         SetsPointerMode |=
             static_cast<size_t>(Effect.Value->Value) >= Made.Arguments.size() ||
             Made.Arguments[Effect.Value->Value].Value != Operand::integer(0);
@@ -127,29 +136,42 @@ NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
   switch (Does.Does) {
   case Behaviour::Allocates:
   case Behaviour::AllocatesPitched:
-  case Behaviour::MapsToDevice:
-  case Behaviour::FindsSymbol:
-    if (Does.Pointer != None)
-      store(At(Does.Pointer), Memory(Does.Where));
-    return Memory(
-        Does.Where == Space::Unknown
-            ? static_cast<Space>(Made.Arguments[Does.Source].Value.Value)
-            : Does.Where);
   case Behaviour::Reallocates:
-    Nodes[At(Does.Source)].Escapes = true;
-    return Memory(Does.Where);
+  case Behaviour::MapsToDevice:
+  case Behaviour::FindsSymbol: {
+    const NodeId Given = Memory(Code.spaceOf(
+        Does, Does.Flags == None ? 0 : Made.Arguments[Does.Flags].Value.Value));
+    if (Does.Pointer != None)
+      store(At(Does.Pointer), Given);
+    if (Does.Does == Behaviour::Reallocates)
+      escape(At(Does.Source));
+    return Given;
+  }
   case Behaviour::Copies:
+  case Behaviour::CopiesRows:
     store(At(Does.Pointer), load(At(Does.Source)));
     return At(Does.Pointer);
   case Behaviour::Fills:
     store(At(Does.Pointer), At(Does.Source));
     return Unknown;
+  case Behaviour::Registers:
+    RegistersHostMemory = true;
+    return Unknown;
+  case Behaviour::CreatesPool:
   case Behaviour::CreatesStream:
   case Behaviour::CreatesEvent:
+  case Behaviour::EndsCapture:
+  case Behaviour::CopiesGraph:
     store(At(Does.Pointer), Unknown);
     return Unknown;
+  case Behaviour::Escapes:
+  case Behaviour::Forgets:
+  case Behaviour::ScansInput:
+  case Behaviour::SelectsDevice:
+  case Behaviour::AsksAboutCapture:
+    llvm::for_each(Arguments, [&](NodeId Id) { escape(Id); });
+    return Unknown;
   default:
-    RegistersHostMemory |= Does.Does == Behaviour::Registers;
     return Unknown;
   }
 }
@@ -158,14 +180,11 @@ NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
 static uint8_t sideInCopy(const Call &Made, const Model &Does, int Index) {
   // The two bits of a cudaMemcpyKind say whether the target and the source are
   // the device's.
-  constexpr size_t KindArgument = 3;
   constexpr int64_t DeviceToDevice = 3;
-  if (Does.Does != Behaviour::Copies || !Does.UsesGpu ||
-      (Index != Does.Pointer && Index != Does.Source) ||
-      Made.Arguments.size() <= KindArgument ||
-      Made.Arguments[KindArgument].Ty.isPointer())
+  if ((Index != Does.Pointer && Index != Does.Source) ||
+      static_cast<size_t>(Does.Direction) >= Made.Arguments.size())
     return 0;
-  const Operand Kind = Made.Arguments[KindArgument].Value;
+  const Operand Kind = Made.Arguments[Does.Direction].Value;
   if (Kind.Kind != OperandKind::Integer || Kind.Value > DeviceToDevice)
     return PointsTo::bit(Space::Device) | PointsTo::bit(Space::Host);
   return PointsTo::bit(Kind.Value & (Index == Does.Pointer ? 1 : 2)
@@ -179,6 +198,22 @@ static bool isDeviceOperand(const api::Routine &Routine, int Index) {
            Each.Where->Kind == api::Op::Constant &&
            Each.Where->Value == llvm::to_underlying(api::Space::Device);
   });
+}
+
+void PointsTo::noteAccess(NodeId Address) {
+  Nodes[Address].MayBeUsedByHost |= !Current->Code->IsDeviceOnly;
+}
+
+/// Code that did not compile is taken to call each function that it names.
+void PointsTo::noteLostCalls(const Unit &In) {
+  for (const std::string &Name : In.Code->LostNames) {
+    const Model *Does = api::findModel({.Name = Name, .HasCLinkage = true});
+    RegistersHostMemory |= Does && Does->Does == Behaviour::Registers;
+    for (const std::string &Symbol : {Name, Name + "_v2"})
+      if (const api::Routine *Routine = api::findRoutine(Symbol))
+        for (const api::Effect &Effect : Routine->Effects)
+          SetsPointerMode |= setsPointerMode(*Routine, Effect);
+  }
 }
 
 void PointsTo::noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
@@ -223,9 +258,9 @@ void PointsTo::settleByUse() {
                                       Nodes[Earlier].Uses | Next.Uses)))
         enqueue(Earlier);
   }
-  for (const NodeId Field : Fields)
-    if (Node &Each = Nodes[Field];
-        Each.Uses != 0 && (Each.Bits & ~Anything) == Each.Uses)
+  for (const auto [Field, Linked] : llvm::zip(Fields, Code.Fields))
+    if (Node &Each = Nodes[Field]; !Linked.HasUnseenUses && Each.Uses != 0 &&
+                                   (Each.Bits & ~Anything) == Each.Uses)
       Each.Bits = Each.Uses;
 }
 
@@ -268,12 +303,12 @@ NodeId PointsTo::call(const Instruction &Next, Site Where) {
     }
     IsOpaque |= !Callee.hasBody() && !Made.IsLaunch;
   }
+  if (IsOpaque && (Named == None || !Code.Functions[Named].Code->IsSystem))
+    llvm::append_range(GivenToUnknownCode, Arguments);
   if (IsOpaque)
     for (const auto [Passed, Id] : llvm::zip(Made.Arguments, Arguments))
-      if (!Passed.IsReadOnly && !Passed.IsByValue) {
-        Nodes[Id].Escapes = true;
-        enqueue(Id);
-      }
+      if (!Passed.IsReadOnly && !Passed.IsByValue)
+        escape(Id);
   return Result;
 }
 
@@ -299,12 +334,15 @@ NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
     if (Next.Ty.Kind == TypeKind::Bool)
       return Unknown;
     // What arithmetic makes of the number is not followed.
-    Nodes[A].MayBeUsedByHost |= !Next.Ty.isPointer();
+    if (!Next.Ty.isPointer())
+      noteAccess(A);
     return A;
   case Opcode::Mark:
   case Opcode::Offset:
     return A;
   case Opcode::AssumeSpace: {
+    if (Code.ReplacesNew && static_cast<Space>(Next.Immediate) == Space::Host)
+      return A;
     const NodeId Assumed = declared(static_cast<Space>(Next.Immediate), false);
     Nodes[Assumed].IsDeclared = false;
     flow(A, Assumed);
@@ -322,19 +360,20 @@ NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
   case Opcode::GlobalAddress:
     return Globals[Home.Globals[Next.Index]];
   case Opcode::Load:
-    Nodes[A].MayBeUsedByHost = true;
+    noteAccess(A);
     if (!Next.Ty.isPointer())
       return Unknown;
     return Next.Index == None ? load(A) : Fields[Home.Fields[Next.Index]];
   case Opcode::Store:
-    Nodes[A].MayBeUsedByHost = true;
+    noteAccess(A);
     assign(Next, A, Where);
     return Unknown;
   case Opcode::Zero:
-    Nodes[A].MayBeUsedByHost = true;
+    noteAccess(A);
     return Unknown;
   case Opcode::Copy:
-    Nodes[A].MayBeUsedByHost = Nodes[operand(Next.B)].MayBeUsedByHost = true;
+    noteAccess(A);
+    noteAccess(operand(Next.B));
     store(A, load(operand(Next.B)));
     return Unknown;
   case Opcode::Call:
@@ -350,8 +389,9 @@ NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
 
 PointsTo::PointsTo(const Program &Code) : Code(Code) {
   for (const LinkedField &Each : Code.Fields)
-    Fields.push_back(
-        declared(Each.Declared, !Code.IsWhole && !Each.Code->IsFileLocal));
+    Fields.push_back(declared(Each.Declared,
+                              Each.HasUnseenUses ||
+                                  (!Code.IsWhole && !Each.Code->IsFileLocal)));
   // A file with a main and no callee defined elsewhere is a program by itself.
   const bool IsClosed =
       Code.IsWhole ||
@@ -362,7 +402,7 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
                 Each.Code->IsDeviceOnly;
        }));
   for (const LinkedGlobal &Each : Code.Globals) {
-    const bool IsOpen = !Each.Code->IsDefined ||
+    const bool IsOpen = !Each.Code->IsDefined || Each.HasUnseenUses ||
                         (!IsClosed && Each.Code->Link == Linkage::External);
     Globals.push_back(
         pointerTo(declared(Each.Declared, IsOpen), Each.Code->Location, 0));
@@ -395,7 +435,8 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
                               ? FirstParameter[Id] + Index
                               : Unknown);
     for (const Slot &Local : Each.body().Slots)
-      Slots.push_back(Local.Element == api::Address
+      Slots.push_back(Each.Code->IsDeviceOnly ? Unknown
+                      : Local.Element == api::Address
                           ? pointerTo(node(), Space::Host, 0)
                           : node(bit(Space::Host) | UntrackedBit));
     for (const auto [Index, Next] : llvm::enumerate(Each.body().Code)) {
@@ -417,6 +458,11 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
     Each.releaseBody();
   }
   solve();
+  for (const Unit &Each : Code.Units)
+    noteLostCalls(Each);
+  SetsPointerMode |= llvm::any_of(GivenToUnknownCode, [&](NodeId Id) {
+    return Nodes[Id].Bits & HandleBit;
+  });
   if (Code.IsWhole)
     settleByUse();
 }
@@ -435,8 +481,7 @@ void PointsTo::resolve(Node &Address) {
   for (const NodeId Loaded : Loads)
     flow(Unknown, Loaded);
   for (const NodeId Stored : Stores)
-    if (!std::exchange(Nodes[Stored].Escapes, true))
-      enqueue(Stored);
+    escape(Stored);
 }
 
 void PointsTo::solve() {

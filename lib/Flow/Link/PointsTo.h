@@ -72,6 +72,7 @@ private:
   NodeId declared(Space Where, bool IsOpen);
   NodeId pointerTo(NodeId Target, Space Where, Site Allocation);
   void enqueue(NodeId Id);
+  void escape(NodeId Id);
   void flow(NodeId From, NodeId To);
   void propagate(NodeId From, NodeId To);
   Dereferences &dereference(NodeId Address);
@@ -85,6 +86,8 @@ private:
   NodeId libraryCall(const LinkedFunction &Callee, const Call &Made,
                      llvm::ArrayRef<NodeId> Arguments, Site Where);
   void solve();
+  void noteAccess(NodeId Address);
+  void noteLostCalls(const Unit &In);
   void noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
                 const LinkedFunction *Callee);
   void settleByUse();
@@ -98,6 +101,7 @@ private:
   llvm::DenseMap<NodeId, const Global *> ClosedGlobals;
   /// The nodes of all values of the variables that this block has assigned.
   llvm::DenseMap<int32_t, NodeId> Assigned;
+  std::vector<NodeId> GivenToUnknownCode;
   const LinkedFunction *Current = nullptr;
   bool SetsPointerMode = false;
 };

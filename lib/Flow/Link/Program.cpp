@@ -1,5 +1,6 @@
 #include "Flow/Link/Program.h"
 
+#include "Flow/Link/Definitions.h"
 #include "IR/Serialize.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -7,37 +8,6 @@
 
 namespace cublas_lint::flow {
 namespace {
-
-struct Definition {
-  const Unit *Home;
-  int32_t Number;
-};
-using Definitions = llvm::StringMap<llvm::SmallVector<Definition, 1>>;
-
-/// The definition that a linker would give User: in its own target, or else
-/// nearest in the source tree. None if several are equally near.
-int32_t resolve(const Definitions &All, llvm::StringRef Symbol,
-                const Unit &User) {
-  const auto Found = All.find(Symbol);
-  if (Found == All.end())
-    return None;
-  int32_t Best = None;
-  std::pair<bool, int> Nearest{false, -1};
-  for (const Definition &Each : Found->second) {
-    if (Each.Home != &User && Each.Home->HasMain && User.HasMain)
-      continue;
-    const std::string &Path = User.Code->MainFile;
-    const auto SharedEnd =
-        std::ranges::mismatch(Path, Each.Home->Code->MainFile).in1;
-    const std::pair<bool, int> Nearness(
-        !User.Target.empty() && Each.Home->Target == User.Target,
-        std::count(Path.begin(), SharedEnd, '/'));
-    if (Nearness >= Nearest)
-      Best = Nearness > Nearest || Best == Each.Number ? Each.Number : None;
-    Nearest = std::max(Nearest, Nearness);
-  }
-  return Best;
-}
 
 /// The same for the copies that one target's files have of one inline entity.
 std::string copyKey(const Unit &Home, llvm::StringRef Symbol, Place Where,
@@ -54,6 +24,20 @@ Space declaredFor(const llvm::StringMap<Space> &Declarations,
     if (const auto Found = Declarations.find(Name); Found != Declarations.end())
       return Found->second;
   return Annotated;
+}
+
+void findInTables(LinkedFunction &External) {
+  const Function &Code = *External.Code;
+  External.Routine = Code.IsSystem ? api::findRoutine(Code.Symbol) : nullptr;
+  // An intrinsic is declared with no parameters, as C allows.
+  const bool HasCLinkage = Code.Link == Linkage::External
+                               ? Code.Symbol == Code.Name
+                               : Code.Name.starts_with('<');
+  External.Listed = api::findModel(
+      {Code.Name, Code.Parameters.size(), HasCLinkage, Code.IsSystem});
+  if (External.Listed && External.Listed->Does != Behaviour::Nothing &&
+      External.Listed->Does != Behaviour::MayWait)
+    External.Modelled = External.Listed;
 }
 
 } // namespace
@@ -83,8 +67,10 @@ Program::Program(std::vector<Unit> Inputs,
       Each.Fields.push_back(Entry->second);
     }
   }
-  linkFunctions();
-  linkGlobals();
+  const LostCode Lost(Units);
+  linkFunctions(Lost);
+  linkGlobals(Lost);
+  markUnseenUses(Lost);
   declare(Declarations);
   for (const Unit &Each : Units)
     for (const std::vector<Override> &Class : Each.Code->Classes)
@@ -99,6 +85,11 @@ Program::Program(std::vector<Unit> Inputs,
   spread(&LinkedFunction::CallsIndirectly, false);
   spread(&LinkedFunction::UsesGlobals, true);
   spread(&LinkedFunction::LeadsToCublas, true);
+  spread(&LinkedFunction::MayGiveGpuMemory, false);
+  ReplacesNew = llvm::any_of(Functions, [](const LinkedFunction &Each) {
+    return Each.Code->Name.starts_with("operator new") &&
+           Each.Code->Parameters.size() == 1 && Each.MayGiveGpuMemory;
+  });
   for (LinkedFunction &Each : Functions)
     Each.LeadsToLinted =
         Each.hasBody() && Each.Home->IsLinted && !Each.Code->IsSystem;
@@ -107,8 +98,8 @@ Program::Program(std::vector<Unit> Inputs,
     Each.LeadsToLinted &= Each.LeadsToCublas;
 }
 
-void Program::linkFunctions() {
-  Definitions Defined;
+void Program::linkFunctions(const LostCode &Lost) {
+  Definitions Defined(Lost);
   llvm::StringMap<FunctionId> Copies;
   const auto Add = [&](const Function &Code, const Unit &Home) {
     Functions.push_back({.Code = &Code, .Home = &Home, .First = SiteCount});
@@ -130,23 +121,33 @@ void Program::linkFunctions() {
       }
       Id = Add(Code, Home);
       if (Code.Link != Linkage::Internal)
-        Defined[Code.Symbol].push_back({&Home, Id});
+        Defined.add(Code.Symbol, {&Home, Id, Code.Where, Code.size()});
     }
+  for (LinkedFunction &Each : Functions)
+    Each.HasRival = Each.Code->Link == Linkage::External && !Each.isMain() &&
+                    Defined.hasRival(Each.Code->Symbol, *Each.Home);
   for (Unit &Home : Units)
     for (auto [Code, Id] : llvm::zip(Home.Code->Functions, Home.Functions)) {
-      if (Id == None && Code.Link != Linkage::Internal && !Code.IsSystem)
-        Id = resolve(Defined, Code.Symbol, Home);
       if (Id != None)
         continue;
-      Id = Add(Code, Home);
-      Functions[Id].Routine =
-          Code.IsSystem ? api::findRoutine(Code.Symbol) : nullptr;
-      Functions[Id].Modelled = findModel(Code.Name);
+      const Resolution Found =
+          Code.Link == Linkage::Internal || Code.IsSystem
+              ? Resolution()
+              : Defined.resolve(Code.Symbol, Code.Name, Home);
+      Id = Found.isCertain() ? Found.Candidates.front() : Add(Code, Home);
+      Functions[Id].Doubt = Found.Doubt;
+      if (Found.Doubt != Unlinked::No)
+        for (const FunctionId Candidate : Found.Candidates)
+          Functions[Candidate].IsAddressTaken = true;
+      else if (Found.Candidates.empty())
+        findInTables(Functions[Id]);
+      Home.HasPerThreadStream |=
+          Code.IsSystem && api::usesPerThreadStream(Code.Name);
     }
 }
 
-void Program::linkGlobals() {
-  Definitions Defined;
+void Program::linkGlobals(const LostCode &Lost) {
+  Definitions Defined(Lost);
   llvm::StringMap<int32_t> Copies;
   const auto Add = [&](const Global &Code, const Unit &Home,
                        const std::string &Key) {
@@ -172,16 +173,39 @@ void Program::linkGlobals() {
                     MayRepeat ? copyKey(Home, Code.Symbol, Code.Where, 0) : "")
               : None);
       if (Code.IsDefined && Code.Link != Linkage::Internal)
-        Defined[Code.Symbol].push_back({&Home, Home.Globals.back()});
+        Defined.add(Code.Symbol, {&Home, Home.Globals.back(), Code.Where});
     }
   for (Unit &Home : Units)
     for (auto [Code, Number] : llvm::zip(Home.Code->Globals, Home.Globals)) {
-      if (Number == None && Code.Link != Linkage::Internal)
-        Number = resolve(Defined, Code.Symbol, Home);
+      if (Number == None && Code.Link != Linkage::Internal) {
+        const Resolution Found = Defined.resolve(Code.Symbol, Code.Name, Home);
+        if (Found.isCertain())
+          Number = Found.Candidates.front();
+        else
+          for (const int32_t Candidate : Found.Candidates)
+            Globals[Candidate].HasUnseenUses = true;
+      }
       if (Number == None)
         Number =
             Add(Code, Home, Code.Link == Linkage::Internal ? "" : Code.Symbol);
     }
+}
+
+void Program::markUnseenUses(const LostCode &Lost) {
+  const auto MayUse = [&](const auto &Linked) {
+    return Lost.mayUse(Linked.Code->Name, Linked.Code->Link == Linkage::Internal
+                                              ? Linked.Home
+                                              : nullptr);
+  };
+  for (LinkedFunction &Each : Functions)
+    Each.IsAddressTaken |= Each.hasBody() && !Each.Code->IsSystem &&
+                           !Each.isMain() && MayUse(Each);
+  for (LinkedGlobal &Each : Globals)
+    Each.HasUnseenUses |= MayUse(Each);
+  for (const Unit &Home : Units)
+    for (const auto [Code, Number] : llvm::zip(Home.Code->Fields, Home.Fields))
+      Fields[Number].HasUnseenUses |=
+          Lost.mayUse(Code.Name, Code.IsFileLocal ? &Home : nullptr);
 }
 
 void Program::declare(const llvm::StringMap<Space> &Declarations) {
@@ -218,6 +242,8 @@ void Program::connect(FunctionId Caller) {
   };
   From.UsesGlobals =
       !From.hasBody() && !From.Code->IsSystem && !From.Code->IsDeviceOnly;
+  From.MayGiveGpuMemory =
+      From.Modelled ? From.Modelled->Where > api::Side::Host : From.UsesGlobals;
   From.Computes =
       From.Routine && (From.Routine->IsCompute || From.Routine->IsTransfer);
   From.CallsCublas = From.LeadsToCublas = From.Routine != nullptr;
@@ -238,7 +264,7 @@ void Program::connect(FunctionId Caller) {
     if (const FunctionId Callee = directCallee(From, Each); Callee != None) {
       From.Callees.push_back(Callee);
     } else {
-      From.CallsIndirectly = From.UsesGlobals = true;
+      From.CallsIndirectly = From.UsesGlobals = From.MayGiveGpuMemory = true;
       llvm::append_range(From.Mentions, targets(From, Each));
     }
   }
@@ -269,6 +295,16 @@ void Program::spread(bool LinkedFunction::*Property, bool ThroughMentions) {
       if (!std::exchange(Functions[User].*Property, true))
         Work.push_back(User);
   }
+}
+
+Space Program::spaceOf(const Model &Allocator, int64_t Chosen) const {
+  static_assert(llvm::to_underlying(api::Side::Shared) ==
+                llvm::to_underlying(Space::Shared));
+  const auto Where = static_cast<Space>(
+      Allocator.Flags == None ? llvm::to_underlying(Allocator.Where) : Chosen);
+  return Where == Space::Host && Allocator.IsReplaceable && ReplacesNew
+             ? Space::Unknown
+             : Where;
 }
 
 FunctionId Program::directCallee(const LinkedFunction &Caller,

@@ -4,7 +4,7 @@
 #ifndef CUBLAS_LINT_FLOW_LINK_PROGRAM_H
 #define CUBLAS_LINT_FLOW_LINK_PROGRAM_H
 
-#include "Flow/Link/Library.h"
+#include "Api/Models.h"
 #include "IR/IR.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -13,6 +13,11 @@
 #include <memory>
 
 namespace cublas_lint::flow {
+
+class LostCode;
+
+using api::Behaviour;
+using api::Model;
 
 using FunctionId = int32_t;
 /// An instruction of the program; 0 is none.
@@ -23,26 +28,41 @@ struct Unit {
   std::string Target;
   bool IsLinted = true;
   bool HasMain = false;
+  /// Its stream 0 is cudaStreamPerThread, except in cuBLAS.
+  bool HasPerThreadStream = false;
   /// The program's numbers for the module's own.
   std::vector<int32_t> Functions, Globals, Fields;
+};
+
+/// Why a function that the project defines is not linked to its definition.
+enum class Unlinked : uint8_t {
+  No,
+  SeveralDefinitions, ///< The build does not say which is meant.
+  DefinitionLost,     ///< Code that did not compile may define it.
 };
 
 struct LinkedFunction {
   const Function *Code = nullptr;
   const Unit *Home = nullptr;
   const api::Routine *Routine = nullptr;
+  const Model *Listed = nullptr; ///< Its entry in the tables of libraries.
+  /// The same, unless the entry only says whether it waits for the GPU.
   const Model *Modelled = nullptr;
+  Unlinked Doubt = Unlinked::No;
   Site First = 0;
   Space Declared = Space::Unknown;
   std::vector<Space> DeclaredParameters;
   std::vector<FunctionId> Callees, Callers;
   /// Functions whose address it takes, also by way of a class or a global.
   std::vector<FunctionId> Mentions;
+  /// Also true if lost code, or a call that was not linked, may call it.
   bool IsAddressTaken = false;
-  bool CallsCublas = false;   ///< By direct calls, at any depth.
-  bool Computes = false;      ///< The same, for routines that touch data.
-  bool LeadsToCublas = false; ///< Or through what it mentions.
-  bool LeadsToLinted = false; ///< It leads to cuBLAS, and to a linted file.
+  bool HasRival = false; ///< A build may take another definition instead.
+  bool MayGiveGpuMemory = false; ///< Or pinned memory, at any depth.
+  bool CallsCublas = false;      ///< By direct calls, at any depth.
+  bool Computes = false;         ///< The same, for routines that touch data.
+  bool LeadsToCublas = false;    ///< Or through what it mentions.
+  bool LeadsToLinted = false;    ///< It leads to cuBLAS, and to a linted file.
   bool CallsIndirectly = false;
   bool UsesGlobals = false; ///< Or may, through code that is not known.
 
@@ -58,6 +78,12 @@ struct LinkedFunction {
   /// Frees what body() gave. Passes over the whole program call it.
   void releaseBody() const { Unpacked.reset(); }
   const Body &unpackBody() const;
+  /// It is known never to wait for the GPU, unless its model says so.
+  bool neverWaits() const {
+    return Listed && Listed->Does != Behaviour::MayWait;
+  }
+  /// Its result, if of int's size, is 0 on success.
+  bool returnsStatus() const { return Listed && Listed->ReturnsStatus; }
   bool isMain() const { return Code->Symbol == "main"; }
 };
 
@@ -66,11 +92,13 @@ struct LinkedGlobal {
   const Unit *Home = nullptr;
   Space Declared = Space::Unknown;
   FunctionId Initializer = None;
+  bool HasUnseenUses = false; ///< By code that was lost, or not linked to it.
 };
 
 struct LinkedField {
   const Field *Code = nullptr;
   Space Declared = Space::Unknown;
+  bool HasUnseenUses = false; ///< By code that was lost.
 };
 
 class Program {
@@ -92,6 +120,9 @@ public:
   /// What a call may run, if that is known: one function, or the overriders.
   llvm::SmallVector<FunctionId, 1> targets(const LinkedFunction &Caller,
                                            const Call &Site) const;
+  /// Where the memory is that a modelled allocator gives. Chosen is the value
+  /// of its Flags argument.
+  Space spaceOf(const Model &Allocator, int64_t Chosen) const;
   /// Functions with a body, callers before their callees.
   std::vector<FunctionId> topDown() const;
 
@@ -102,10 +133,14 @@ public:
   Site SiteCount = 1;
   /// No unseen file stores to a field or calls a function.
   bool IsWhole;
+  /// The program replaces operator new with one that may give the GPU's memory,
+  /// so nothing is known of where standard containers keep their elements.
+  bool ReplacesNew = false;
 
 private:
-  void linkFunctions();
-  void linkGlobals();
+  void linkFunctions(const LostCode &Lost);
+  void linkGlobals(const LostCode &Lost);
+  void markUnseenUses(const LostCode &Lost);
   void declare(const llvm::StringMap<Space> &Declarations);
   void connect(FunctionId Caller);
   void spread(bool LinkedFunction::*Property, bool ThroughMentions);

@@ -106,7 +106,8 @@ std::vector<StrayStore> findStrayStores(const Program &Code,
   for (const PointsTo::Assignment &Each : Solved.Assignments) {
     if ((Solved.Nodes[Each.Place].Bits & BothBits) != BothBits ||
         Code.functionAt(Each.Where).Code->IsSystem ||
-        ReadersOf(Each.Place).empty() || !isHostBuffer(Code, Solved, Each))
+        Code.functionAt(Each.Where).HasRival || ReadersOf(Each.Place).empty() ||
+        !isHostBuffer(Code, Solved, Each))
       continue;
     const std::vector<Site> &Others = DeviceStores[Each.Place];
     if (!isChoiceOfSide(Code, Each.Where, Others) &&

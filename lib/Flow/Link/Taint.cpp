@@ -1,5 +1,7 @@
 #include "Flow/Link/Taint.h"
 
+#include "IR/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
@@ -7,8 +9,6 @@
 
 namespace cublas_lint::flow {
 namespace {
-
-constexpr size_t MaxTraceSteps = 20'000;
 
 /// What a holder has, if the value is not zero.
 enum class Form : uint8_t { Raw, True, False, Derived };
@@ -34,7 +34,7 @@ public:
       Walk Path = Work.pop_back_val();
       while (!Path.Holders.empty() && step(Path, In.body().Code[Path.At])) {
         ++Path.At;
-        if (++Steps == MaxTraceSteps) {
+        if (++Steps == Limit.StatusSteps) {
           Result.Reads.push_back(Source);
           return Result;
         }
@@ -183,11 +183,11 @@ private:
 
   /// Whether the slot's address is copied, by a lambda's capture for example.
   bool isExposed(Operand Slot) const {
-    if (In.body().Slots[Slot.Value].Name.empty())
+    if (In.body().Slots[Slot.Value].Name.empty() ||
+        Source >= static_cast<int64_t>(Limit.StatusLookBack))
       return true;
-    constexpr int32_t Window = 2000;
     const llvm::ArrayRef<Instruction> Before =
-        llvm::ArrayRef(In.body().Code).take_front(Source + 1).take_back(Window);
+        llvm::ArrayRef(In.body().Code).take_front(Source + 1);
     return llvm::any_of(Before, [&](const Instruction &Each) {
       if (Each.Op == Opcode::Call)
         return llvm::any_of(
