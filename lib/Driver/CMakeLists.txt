@@ -1,6 +1,7 @@
 # Programs find these headers relative to themselves, built or installed.
 set(Compatibility share/cublas-lint/include)
-foreach(Header __cublas_lint_compatibility.h complex.h curand_mtgp32_kernel.h
+foreach(Header __cublas_lint_compatibility.h __cublas_lint_stand_ins.h
+               __cublas_lint_standard.h complex.h curand_mtgp32_kernel.h
                omp.h openacc.h shadow/cuda.h)
   configure_file(include/${Header}
                  ${PROJECT_BINARY_DIR}/${Compatibility}/${Header} COPYONLY)
@@ -39,7 +40,8 @@ target_link_libraries(LintDriver PUBLIC LintConfiguration LintFlags
 set(PreambleSources ${PROJECT_VERSION})
 foreach(
   Source
-  Driver/Parsing/BodyEnd.cpp Driver/Parsing/Parse.cpp Driver/Cache/Records.h
+  Driver/Parsing/BodyEnd.cpp Driver/Parsing/CallLog.cpp
+  Driver/Parsing/NvccMacro.cpp Driver/Parsing/Parse.cpp Driver/Cache/Records.h
   Frontend/BodyPolicy.cpp Frontend/SourceText.cpp)
   set(Source ${PROJECT_SOURCE_DIR}/lib/${Source})
   file(MD5 ${Source} Hash)

@@ -17,10 +17,10 @@ bool isLinted(const Group &Units) {
 
 class Grouping {
 public:
-  Grouping(const Project &Whole, Modules &Code, Context &Run)
+  Grouping(ArrayRef<Unit> Units, Modules &Code, Context &Run)
       : Code(Code), Run(Run) {
     std::map<std::string, Group> Targets;
-    for (const Unit &Each : Whole.Units)
+    for (const Unit &Each : Units)
       if (Each.Use == Role::Standby)
         Standby.push_back(&Each);
       else
@@ -59,8 +59,12 @@ public:
     Code.load(First);
 
     if (NeedsLibrary)
-      for (const Unit *Each : Library)
+      for (const Unit *Each : Library) {
         LibraryNeeds.insert_range(Code.of(Each).Needs);
+        LibraryReplacesNew |= any_of(Code.of(Each).Defines, [](StringRef Name) {
+          return Name.starts_with("_Znw") || Name.starts_with("_Zna");
+        });
+      }
     Group Linked;
     erase_if(Groups, [&](const Group &Program) {
       if (Library.empty() || standsAlone(Program))
@@ -105,14 +109,13 @@ private:
     StringSet<> Defined;
     for (const Unit *Each : Program)
       Defined.insert_range(Code.of(Each).Defines);
-    return none_of(
-               Defined.keys(),
-               [&](StringRef Name) { return LibraryNeeds.contains(Name); }) &&
-           all_of(Program, [&](const Unit *Each) {
-             return all_of(Code.of(Each).Needs, [&](StringRef Name) {
-               return Defined.contains(Name);
-             });
-           });
+    // A replaced operator new serves every file, whether or not it asks.
+    return !LibraryReplacesNew && none_of(Defined.keys(), [&](StringRef Name) {
+      return LibraryNeeds.contains(Name);
+    }) && all_of(Program, [&](const Unit *Each) {
+      return all_of(Code.of(Each).Needs,
+                    [&](StringRef Name) { return Defined.contains(Name); });
+    });
   }
 
   /// An #include under a false condition reaches nothing.
@@ -135,14 +138,15 @@ private:
   std::vector<Group> Programs;
   Group Library, Standby;
   StringSet<> LibraryNeeds;
+  bool LibraryReplacesNew = false;
 };
 
 } // namespace
 
-std::vector<Group> formGroups(const Project &Whole, Modules &Code,
+std::vector<Group> formGroups(ArrayRef<Unit> Units, Modules &Code,
                               Context &Run) {
-  std::vector<Group> Groups = Grouping(Whole, Code, Run).form();
-  Run.Spent.LeftOut = count_if(Whole.Units, [&](const Unit &Each) {
+  std::vector<Group> Groups = Grouping(Units, Code, Run).form();
+  Run.Spent.LeftOut = count_if(Units, [&](const Unit &Each) {
     return Each.Use != Role::Standby && !Code.isLoaded(&Each);
   });
   return Groups;

@@ -19,7 +19,7 @@ using Group = std::vector<const Unit *>;
 
 /// The groups that hold a linted file and may use cuBLAS, loaded into Code.
 /// No other file is parsed unless that is needed to tell.
-std::vector<Group> formGroups(const Project &Whole, Modules &Code,
+std::vector<Group> formGroups(llvm::ArrayRef<Unit> Units, Modules &Code,
                               Context &Run);
 
 } // namespace cublas_lint::driver

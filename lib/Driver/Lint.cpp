@@ -1,6 +1,7 @@
 #include "Driver/Lint.h"
 
 #include "Checks/Analysis.h"
+#include "Driver/Accounting.h"
 #include "Driver/Groups.h"
 #include "Driver/Parsing/Modules.h"
 #include "IR/Serialize.h"
@@ -8,6 +9,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <deque>
 
 using namespace llvm;
 
@@ -24,8 +27,38 @@ struct Job {
   std::vector<Member> Members;
   const Configuration *Config;
   bool IsWhole;
+  /// Files that gave no module, but may define what the members use.
+  std::vector<std::string> Unread;
   std::string Key;
 };
+
+/// What one configuration of the project gave.
+struct Reading {
+  std::vector<report::Finding> Findings;
+  /// The files and lines of the calls that it analysed.
+  std::set<std::pair<std::string, unsigned>> Calls;
+};
+
+/// Nobody said which of the configurations is built, so a finding must hold in
+/// each one that has its call.
+std::vector<report::Finding> agreedFindings(ArrayRef<Reading> Readings) {
+  std::vector<report::Finding> Agreed;
+  for (const Reading &Own : Readings)
+    for (const report::Finding &Found : Own.Findings) {
+      const report::Location &Call =
+          Found.About ? Found.About->Where : Found.Where;
+      auto IsSame = [&](const report::Finding &Other) {
+        return Other.Where == Found.Where && Other.Check == Found.Check;
+      };
+      if (all_of(Readings, [&](const Reading &Other) {
+            return &Other == &Own ||
+                   !Other.Calls.contains({Call.File, Call.Line}) ||
+                   (&Other > &Own && any_of(Other.Findings, IsSame));
+          }))
+        Agreed.push_back(Found);
+    }
+  return Agreed;
+}
 
 template <class T> void sortUnique(std::vector<T> &Items) {
   sort(Items);
@@ -58,21 +91,38 @@ void mergeSources(std::vector<report::UnknownSource> &Sources) {
 class Linter {
 public:
   Linter(const Project &Whole, Context &Run)
-      : Whole(Whole), Run(Run), Code(Run) {}
+      : Whole(Whole), Run(Run), Code(Run), Ledger(Whole) {}
 
   Linted lint() {
     Result.All.Gaps = Whole.Gaps;
-    std::vector<Job> Jobs;
-    for (const Group &Units : formGroups(Whole, Code, Run))
-      addJobs(Units, Jobs);
-    analyze(std::move(Jobs));
-    listFiles();
+    read(Whole.Units);
+    for (const Variant &Each : Whole.Variants)
+      read(Each.Units);
+    Result.All.Findings = agreedFindings(Readings);
+    for (const report::Statistics &Part : make_second_range(StatsByProgram))
+      add(Part, Result.All.Stats);
     settleGaps();
     mergeSources(Result.All.Stats.UnknownSources);
     return std::move(Result);
   }
 
 private:
+  void read(ArrayRef<Unit> Units) {
+    Readings.emplace_back();
+    std::vector<Job> Jobs;
+    for (const Group &Together : formGroups(Units, Code, Run))
+      addJobs(Together, Jobs);
+    analyze(std::move(Jobs));
+    listFiles(Units);
+  }
+
+  void account(const Unit &File) {
+    Ledger.add(File, Code.of(&File));
+    for (const ParsedCall &Call : Code.of(&File).Calls)
+      if (Call.Outcome <= report::Fate::Blurred)
+        Readings.back().Calls.emplace(Call.Where.File, Call.Where.Line);
+  }
+
   void lose(const Unit &File, const std::string &Reason, bool IsFailure) {
     Result.All.Gaps.push_back({{File.Compile.File}, "", Reason, IsFailure});
   }
@@ -80,21 +130,30 @@ private:
   /// One for each set of options among the linted files.
   void addJobs(const Group &Units, std::vector<Job> &Jobs) {
     Group Parsed;
+    std::vector<std::string> Unread;
+    // A database says what is linked to the files that it lists.
+    if (any_of(Units, std::mem_fn(&Unit::IsInferred)))
+      Unread = Whole.LeftOut;
     std::map<std::string, const Configuration *> Configs;
     for (const Unit *Each : Units) {
       bool IsLinted = Each->Use != Role::Context;
       if (const std::string &Failure = Code.of(Each).Failure;
           !Failure.empty()) {
-        lose(*Each, Failure, IsLinted);
+        lose(*Each, Failure,
+             IsLinted && Run.Shapes.mayUseCublas(Each->Compile));
+        Unread.push_back(Each->Compile.File);
         continue;
       }
       Parsed.push_back(Each);
-      if (IsLinted)
-        Configs.try_emplace(Each->Config->analysisKey(), Each->Config);
+      if (!IsLinted)
+        continue;
+      account(*Each);
+      Configs.try_emplace(Each->Config->analysisKey(), Each->Config);
     }
     for (const auto &[Options, Config] : Configs) {
       Job &New = Jobs.emplace_back();
       New.Config = Config;
+      New.Unread = Unread;
       New.IsWhole = Whole.IsWhole && Parsed.size() == Units.size() &&
                     Units.front()->Use != Role::Standby;
       for (const Unit *Each : Parsed)
@@ -104,9 +163,17 @@ private:
     }
   }
 
+  static bool managesHeap(const Job &Work) {
+    return any_of(Work.Members, [](const Member &Each) {
+      return Each.IsLinted && Each.File->Compile.ManagesHeap;
+    });
+  }
+
   std::string keyFor(const Job &Work) const {
-    std::string Bytes =
-        toBytes(Run.ToolVersion, Work.IsWhole, Work.Config->analysisKey());
+    std::string Bytes = toBytes(Run.ToolVersion, Work.IsWhole,
+                                managesHeap(Work), Work.Config->analysisKey());
+    for (const std::string &File : Work.Unread)
+      Bytes += toBytes(File, Run.Disk.answer(File, Question::Contents));
     for (const Member &Each : Work.Members)
       Bytes += toBytes(keyOf(Code.of(Each.File).Module), Each.File->Target,
                        Each.IsLinted);
@@ -123,7 +190,17 @@ private:
         Entry->second = cantFail(flow::deserialize(Stored.Module));
       Inputs.push_back({&Entry->second, Each.File->Target, Each.IsLinted});
     }
+    std::deque<flow::Module> Unread;
+    for (const std::string &File : Work.Unread) {
+      flow::Module &Names = Unread.emplace_back();
+      Names.MainFile = Names.Files.emplace_back(File);
+      for (StringRef Name : Run.Shapes.of(File).DefinedFunctions)
+        Names.LostDefinitions.emplace_back(Name);
+      sortUnique(Names.LostDefinitions);
+      Inputs.push_back({&Names, "", /*IsLinted=*/false});
+    }
     checks::Settings Options = Work.Config->Settings;
+    Options.PageableMemoryAccess |= managesHeap(Work);
     Options.WholeProgram = Work.IsWhole;
     std::string Bytes = toBytes(checks::analyze(Inputs, Options));
     if (Run.KeepsStore)
@@ -131,15 +208,23 @@ private:
     return Bytes;
   }
 
-  bool take(StringRef Bytes) {
+  bool take(const Job &Work, StringRef Bytes) {
     std::optional<report::Results> Part = fromBytes<report::Results>(Bytes);
     if (!Part)
       return false;
-    append_range(Result.All.Findings, Part->Findings);
+    Done.try_emplace(Work.Key, Bytes);
+    append_range(Readings.back().Findings, Part->Findings);
     append_range(Result.All.Gaps, Part->Gaps);
     // The same whether or not a program without cuBLAS was left out.
-    if (Part->Stats.Calls > 0 || !Part->Gaps.empty())
-      add(Part->Stats, Result.All.Stats);
+    if (Part->Stats.Calls == 0 && Part->Gaps.empty())
+      return true;
+    // Of a program's configurations, the one with most calls counts.
+    const Unit &First =
+        *find_if(Work.Members, std::mem_fn(&Member::IsLinted))->File;
+    auto [Kept, IsNew] =
+        StatsByProgram.try_emplace({First.Compile.File, First.Target});
+    if (IsNew || Kept->second.Calls < Part->Stats.Calls)
+      Kept->second = Part->Stats;
     return true;
   }
 
@@ -148,8 +233,11 @@ private:
     std::vector<std::string> Names;
     for (Job &Work : Jobs) {
       Work.Key = keyFor(Work);
+      if (auto Earlier = Done.find(Work.Key);
+          Earlier != Done.end() && take(Work, Earlier->second))
+        continue;
       if (auto Stored = Run.Store.get(Work.Key);
-          Stored && take(Stored->Bytes)) {
+          Stored && take(Work, Stored->Bytes)) {
         ++Run.Spent.AnalysesFromCache;
         continue;
       }
@@ -162,18 +250,18 @@ private:
 
     // If linked files cannot be analysed, each is tried alone.
     std::vector<Job> Alone;
-    for (auto [Work, Done] : zip(Missing, Outcomes)) {
-      if (Done.Failure.empty() && take(Done.Bytes))
+    for (auto [Work, Ended] : zip(Missing, Outcomes)) {
+      if (Ended.Failure.empty() && take(Work, Ended.Bytes))
         continue;
       if (Work.Members.size() == 1) {
-        lose(*Work.Members.front().File, "analysing it " + Done.Failure,
+        lose(*Work.Members.front().File, "analysing it " + Ended.Failure,
              /*IsFailure=*/true);
         continue;
       }
       lose(*find_if(Work.Members, std::mem_fn(&Member::IsLinted))->File,
            formatv("analysing it together with {0} other files {1}, so each "
                    "was analysed alone",
-                   Work.Members.size() - 1, Done.Failure),
+                   Work.Members.size() - 1, Ended.Failure),
            /*IsFailure=*/true);
       for (const Member &Each : Work.Members)
         if (Each.IsLinted)
@@ -183,12 +271,12 @@ private:
       analyze(std::move(Alone));
   }
 
-  void listFiles() {
-    for (const Unit &Each : Whole.Units)
+  void listFiles(ArrayRef<Unit> Units) {
+    for (const Unit &Each : Units)
       if (Each.Use == Role::Linted || Each.Use == Role::Standby)
         Result.Files.try_emplace(Each.Compile.File, Each.Config);
     StringSet<> Seen;
-    for (const Unit &Each : Whole.Units)
+    for (const Unit &Each : Units)
       if (Each.Use != Role::Context && Code.isLoaded(&Each))
         for (const std::string &Header : Code.of(&Each).Headers)
           if ((Each.Use == Role::Linted || Whole.isRequested(Header)) &&
@@ -201,12 +289,22 @@ private:
     for (report::Gap &Lost : Result.All.Gaps)
       if (!Lost.Function.empty() && !Result.Files.contains(Lost.Where.File))
         Lost.IsFailure = false;
+    Result.Calls = Ledger.settle(Result.All.Gaps);
+    Result.Calls.Simplified = Result.All.Stats.OverBudget;
+    Result.All.Stats.Calls = Result.Calls.Analysed;
     sortUnique(Result.All.Gaps);
   }
 
   const Project &Whole;
   Context &Run;
   Modules Code;
+  Accounting Ledger;
+  std::vector<Reading> Readings;
+  /// The results of this run's jobs, which most variants share.
+  StringMap<std::string> Done;
+  /// By the first linted file and its target.
+  std::map<std::pair<std::string, std::string>, report::Statistics>
+      StatsByProgram;
   Linted Result;
 };
 

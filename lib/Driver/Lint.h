@@ -15,6 +15,7 @@ namespace cublas_lint::driver {
 struct Linted {
   /// All that the analyses found, from which report::select() chooses.
   report::Results All;
+  report::Coverage Calls;
   /// The files and headers that were searched, and the settings of each.
   std::map<std::string, const Configuration *> Files;
 };

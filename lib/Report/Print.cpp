@@ -86,8 +86,13 @@ void print(const Results &All, Format Kind, const PrintOptions &Options,
   switch (Kind) {
   case Format::Text:
     return printText(All.Findings, Options, Code, OS);
-  case Format::Json:
-    return PrintJson(toJSON(All));
+  case Format::Json: {
+    json::Value Document = toJSON(All);
+    if (Options.Calls)
+      Document.getAsObject()->try_emplace("coverage",
+                                          coverageJson(*Options.Calls));
+    return PrintJson(Document);
+  }
   case Format::Sarif:
     return PrintJson(toSarif(All, Options, Code));
   case Format::GitHub:

@@ -2,6 +2,7 @@
 #ifndef CUBLAS_LINT_REPORT_PRINT_H
 #define CUBLAS_LINT_REPORT_PRINT_H
 
+#include "Report/Coverage.h"
 #include "Report/Finding.h"
 #include "Report/Selection.h"
 #include "Report/Sources.h"
@@ -24,6 +25,8 @@ struct PrintOptions {
   bool Excerpts = true;
   /// SARIF only: the severity of a check, for its rule.
   std::function<Severity(llvm::StringRef)> SeverityOf;
+  /// JSON only.
+  const Coverage *Calls = nullptr;
 };
 
 /// Text is coloured if OS.colors_enabled(). It holds the findings alone, and

@@ -23,7 +23,8 @@ void printFindings(Pass &Done, const std::string &Here) {
   bool IsText = Format == report::Format::Text;
   report::print(Done.Result.All, Format,
                 {.Root = IsText ? Here : report::projectRoot(Here),
-                 .SeverityOf = checks::severityOf},
+                 .SeverityOf = checks::severityOf,
+                 .Calls = &Done.Result.Calls},
                 Done.Code, outs());
   outs().flush();
 }
@@ -33,21 +34,30 @@ void printFindings(Pass &Done, const std::string &Here) {
 void printResults(Pass &Done) {
   report::Results &All = Done.Result.All;
   std::string Here = report::realPath(".");
+  // The line on calls stands for the notes on single functions.
+  if (!wantsStatistics() && Format != report::Format::Json)
+    erase_if(All.Gaps, [](const report::Gap &Lost) {
+      return !Lost.IsFailure && !Lost.Function.empty();
+    });
   // On a terminal what comes last stays on the screen, so the errors do.
   bool EndsWithErrors = Format == report::Format::Text && outs().is_displayed();
   if (!EndsWithErrors)
     printFindings(Done, Here);
   report::printGaps(All.Gaps, {Here}, errs());
-  if (wantsStatistics())
+  if (wantsStatistics()) {
+    report::printUnanalysedCalls(Done.Result.Calls, Here, errs());
     report::printStatistics(All.Stats, errs());
+  }
   if (EndsWithErrors) {
     sort(All.Findings, [](const report::Finding &A, const report::Finding &B) {
       return std::tie(A.Level, A) < std::tie(B.Level, B);
     });
     printFindings(Done, Here);
   }
-  if (!Quiet)
-    report::printSummary(All, Done.Count, errs());
+  if (Quiet)
+    return;
+  report::printCoverage(Done.Result.Calls, errs());
+  report::printSummary(All, Done.Count, errs());
 }
 
 } // namespace cublas_lint::command

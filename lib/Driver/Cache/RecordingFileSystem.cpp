@@ -37,7 +37,7 @@ vfs::Status madeUp(StringRef Path, sys::fs::file_type Kind, uint64_t Size) {
 } // namespace
 
 RecordingFileSystem::RecordingFileSystem(Files &Disk)
-    : ProxyFileSystem(vfs::getRealFileSystem()), Disk(Disk) {}
+    : ProxyFileSystem(Disk.system()), Disk(Disk) {}
 
 void RecordingFileSystem::add(StringRef Path, StringRef Text) {
   Added[Path] = Text;
@@ -72,8 +72,7 @@ ErrorOr<vfs::Status> RecordingFileSystem::status(const Twine &Name) {
       return madeUp(Path, sys::fs::file_type::directory_file, 0);
   }
   record(Path, Question::Kind);
-  ErrorOr<vfs::Status> Found = ProxyFileSystem::status(Path);
-  return Found;
+  return ProxyFileSystem::status(Path);
 }
 
 ErrorOr<std::unique_ptr<vfs::File>>
@@ -87,7 +86,7 @@ RecordingFileSystem::openFileForRead(const Twine &Name) {
   record(Path, Question::Contents);
   if (auto Entry = Replaced.find(Found->getUniqueID()); Entry != Replaced.end())
     return std::make_unique<OpenFile>(*Found, Entry->second);
-  ErrorOr<StringRef> Text = Disk.contents(Path);
+  ErrorOr<StringRef> Text = Disk.source(Path);
   if (!Text)
     return Text.getError();
   return std::make_unique<OpenFile>(*Found, *Text);

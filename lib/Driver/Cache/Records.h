@@ -5,6 +5,7 @@
 
 #include "Driver/Project/Files.h"
 #include "IR/Archive.h"
+#include "Report/Coverage.h"
 #include "Report/Finding.h"
 
 #include <optional>
@@ -13,12 +14,23 @@
 
 namespace cublas_lint::driver {
 
+/// A cuBLAS call that reached the parser.
+struct ParsedCall {
+  /// These differ if its name is written in a macro's definition.
+  report::Location Spelled, Where;
+  std::string Symbol;
+  report::Fate Outcome = report::Fate::Unused;
+  std::string Function; ///< The one that it is in, if known.
+  std::string Error;    ///< That cost it.
+};
+
 /// Describes precompiled headers, which are stored apart.
 struct Preamble {
   std::vector<Dependency> Dependencies;
   /// The headers that were entered, other than system headers.
   std::vector<std::string> Headers;
   std::vector<uint64_t> TopLevelDeclarations;
+  std::vector<ParsedCall> Calls;
   /// Of the precompiled bytes. Empty if the headers do not compile alone.
   std::string Key;
 };
@@ -34,6 +46,9 @@ struct Lowered {
   /// A serialised flow::Module, or empty if there is a Failure.
   std::string Module;
   std::string Failure;
+  std::vector<ParsedCall> Calls;
+  /// Each one's name, where it is included.
+  std::vector<report::Note> MissingHeaders;
 };
 
 struct RecordSchema {
@@ -42,10 +57,12 @@ struct RecordSchema {
     if constexpr (std::is_same_v<Record, Dependency>)
       Visit(X.Path, X.Asked, X.Answer);
     else if constexpr (std::is_same_v<Record, Preamble>)
-      Visit(X.Dependencies, X.Headers, X.TopLevelDeclarations, X.Key);
+      Visit(X.Dependencies, X.Headers, X.TopLevelDeclarations, X.Calls, X.Key);
+    else if constexpr (std::is_same_v<Record, ParsedCall>)
+      Visit(X.Spelled, X.Where, X.Symbol, X.Outcome, X.Function, X.Error);
     else if constexpr (std::is_same_v<Record, Lowered>)
       Visit(X.Dependencies, X.SharedDependencies, X.Headers, X.Defines, X.Needs,
-            X.Module, X.Failure);
+            X.Module, X.Failure, X.Calls, X.MissingHeaders);
     else if constexpr (std::is_same_v<Record, report::Location>)
       Visit(X.File, X.Line, X.Column, X.InMacros);
     else if constexpr (std::is_same_v<Record, report::Note>)

@@ -1,6 +1,6 @@
 #include "Driver/Parsing/BodyEnd.h"
 
-#include "Driver/Project/Outline.h"
+#include "Driver/Project/RawTokens.h"
 
 #include "clang/Lex/Lexer.h"
 

@@ -22,13 +22,12 @@ bool Modules::isCurrent(const Lowered &Stored) {
 }
 
 std::string Modules::work(const Unit &File, const PreambleUse &Use) {
-  ParseOptions Options{Run.UseShortcuts,
-                       Run.Shapes.of(File.Compile.File).NamesCublasRoutine};
+  ParseOptions Options{Run.UseShortcuts};
   std::optional<Cache::Entry> Precompiled =
       Use.Start ? Run.Store.get(Use.Start->Key) : std::nullopt;
   if (Precompiled)
-    Options = {Options.SkipBodies, Options.ExpectsCublasCalls, Use.Start.get(),
-               Use.Directives,     Precompiled->Bytes,         Use.Covers};
+    Options = {Options.SkipBodies, Use.Start.get(), Use.Directives,
+               Precompiled->Bytes, Use.Covers};
   Lowered Result = parse(File.Arguments, File.Compile.File, Options, Run.Disk);
   if (Run.KeepsStore && Result.Failure.empty()) {
     if (Precompiled) {

@@ -2,6 +2,10 @@
 
 #include "Driver/Cache/RecordingFileSystem.h"
 #include "Driver/Parsing/BodyEnd.h"
+#include "Driver/Parsing/CallLog.h"
+#include "Driver/Parsing/NvccMacro.h"
+#include "Driver/Parsing/Repairs.h"
+#include "Driver/Project/Flags.h"
 #include "Driver/Project/Paths.h"
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Frontend.h"
@@ -29,46 +33,52 @@ namespace {
 constexpr llvm::StringLiteral DirectivesPath = "/.cublas-lint/preamble";
 constexpr llvm::StringLiteral PrecompiledPath = "/.cublas-lint/preamble.pch";
 
+/// A repair can bring to light what needs another.
+constexpr unsigned MaxRepairRounds = 2;
+
 class ErrorLog : public DiagnosticConsumer {
 public:
   std::vector<frontend::CompileError> Errors;
-  /// Those after which code may be missing, with no trace in the AST.
+  std::vector<report::Note> MissingHeaders;
+  /// Those after which code may be missing, with no trace in the tokens.
   std::vector<report::Gap> Gaps;
-  bool HasErrorInSystemHeader = false;
+  bool StartsInSystemHeader = false;
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     if (Level < DiagnosticsEngine::Error)
       return;
-    SmallString<128> Message;
-    Info.FormatDiagnostic(Message);
-    Errors.push_back({Info.getLocation(), Message.str().str()});
-    HasErrorInSystemHeader |=
-        Info.getLocation().isValid() &&
-        Info.getID() != diag::err_pp_file_not_found &&
-        Info.getSourceManager().isInSystemHeader(Info.getLocation());
-    if (Info.getLocation().isInvalid() ||
-        llvm::is_contained<unsigned>(
-            {diag::err_pp_file_not_found, diag::err_pp_hash_error,
-             diag::err_cannot_open_file, diag::err_pp_unterminated_conditional,
-             diag::err_unterminated_block_comment},
-            Info.getID()))
-      Gaps.push_back(
-          {locate(Info), "", Message.str().str(), /*IsFailure=*/false});
-  }
-
-private:
-  /// Empty for what the command line caused.
-  static report::Location locate(const Diagnostic &Info) {
-    if (Info.getLocation().isInvalid())
-      return {};
+    SmallString<128> Text;
+    Info.FormatDiagnostic(Text);
+    // What Clang suggests is a stand-in.
+    std::string Message = Text.str().split("; did you mean").first.str();
+    SourceLocation Where = Info.getLocation();
+    Errors.push_back({Where, Message});
+    if (Where.isInvalid()) {
+      Gaps.push_back({{}, "", Message, /*IsFailure=*/false});
+      return;
+    }
     const SourceManager &Sources = Info.getSourceManager();
-    FullSourceLoc Where(Sources.getFileLoc(Info.getLocation()), Sources);
-    OptionalFileEntryRef File = Where.getFileEntryRef();
-    if (!File)
-      return {};
-    return {canonicalFile(File->getName()), Where.getLineNumber(),
-            Where.getColumnNumber()};
+    switch (Info.getID()) {
+    case diag::err_pp_file_not_found:
+      MissingHeaders.push_back({locate(Where, Sources), Info.getArgStdStr(0)});
+      return;
+    case diag::err_pp_hash_error:
+    case diag::err_cannot_open_file:
+      Gaps.push_back(
+          {locate(Where, Sources), "", Message, /*IsFailure=*/false});
+      break;
+    case diag::err_pp_unterminated_conditional:
+    case diag::err_unterminated_block_comment:
+      Gaps.push_back(
+          {locate(Where, Sources), "", Message,
+           StringRef(Sources.getCharacterData(Where)).contains("cublas")});
+      break;
+    default:
+      break;
+    }
+    StartsInSystemHeader |=
+        Errors.size() == 1 && Sources.isInSystemHeader(Where);
   }
 };
 
@@ -144,6 +154,8 @@ public:
                         "-fno-spell-checking", Input.c_str());
     if (SkipBodies)
       Words.push_back("-D__CUBLAS_LINT_SKIPS_BODIES");
+    if (llvm::is_contained(Arguments, CompiledByNvcc))
+      Words.push_back("-D__NVCC__");
     DiagnosticOptions Plain;
     Invocation = createInvocation(
         Words, {CompilerInstance::createDiagnostics(*Seen, Plain, &Log, false),
@@ -171,13 +183,30 @@ public:
   std::shared_ptr<CompilerInvocation> Invocation;
   ErrorLog Log;
   std::vector<std::string> Headers;
+  CallLog Calls;
+  UnknownNames Unknown;
+  Repairs Applied;
 
 private:
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
     Compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<HeaderLog>(Compiler.getSourceManager(), Headers));
     frontend::recordPragmas(Compiler.getPreprocessor());
+    hideNvccFromSystemHeaders(Compiler.getPreprocessor());
     return true;
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    Compiler.createSema(getTranslationUnitKind(), nullptr);
+    Compiler.getPreprocessor().setTokenWatcher(
+        [this, &Sources = Compiler.getSourceManager(),
+         StandIns = addStandIns(Compiler.getSema(), Applied.StandInsFromStart,
+                                Unknown)](const Token &Next) mutable {
+          Calls.see(Next, Sources);
+          StandIns(Next);
+        });
+    ASTFrontendAction::ExecuteAction();
   }
 };
 
@@ -228,12 +257,22 @@ private:
   }
 };
 
+/// A header has one name, through whichever link it was included.
+void canonicalizePaths(flow::Module &Code) {
+  for (std::string &File : Code.Files)
+    File = canonicalFile(File);
+  for (report::Gap &Lost : Code.Gaps)
+    Lost.Where.File = canonicalFile(Lost.Where.File);
+}
+
 class Lowering : public Session {
 public:
   using Session::Session;
 
   ArrayRef<uint64_t> Precompiled;
   std::optional<flow::Module> Module;
+  /// For the next parse, if they differ from those applied.
+  Repairs Wanted;
 
 private:
   struct Consumer : ASTConsumer {
@@ -269,6 +308,14 @@ private:
     // Lowering can raise more errors, which would move the list.
     Module = frontend::lower(Context, getCompilerInstance().getPreprocessor(),
                              TopLevel, std::vector(Log.Errors));
+    canonicalizePaths(*Module);
+    Calls.judge(*Module, TopLevel, Log.Errors, Unknown.Uses,
+                Context.getSourceManager());
+    Wanted = Applied;
+    if (!Log.Errors.empty() || !Unknown.Uses.empty())
+      Wanted = extend(Applied, Unknown, Calls.Calls, [&](StringRef Name) {
+        return getCompilerInstance().getPreprocessor().isMacroDefined(Name);
+      });
   }
 };
 
@@ -282,24 +329,12 @@ std::string blank(StringRef Text, const Covered &Part) {
   return Result;
 }
 
-/// A header has one name, through whichever link it was included.
-void canonicalizePaths(flow::Module &Code) {
-  for (std::string &File : Code.Files)
-    File = canonicalFile(File);
-  for (report::Gap &Lost : Code.Gaps)
-    Lost.Where.File = canonicalFile(Lost.Where.File);
-}
-
-void addGaps(ArrayRef<report::Gap> Gaps, bool ExpectsCalls,
-             flow::Module &Code) {
-  bool HidCalls = ExpectsCalls && Code.Gaps.empty() &&
-                  llvm::none_of(Code.Functions, [](const flow::Function &Each) {
-                    return Each.IsSystem && Each.Name.starts_with("cublas");
-                  });
+/// Accounting says which calls were lost, in place of the front end.
+void replaceFailures(ArrayRef<report::Gap> Gaps, flow::Module &Code) {
+  llvm::erase_if(Code.Gaps, std::mem_fn(&report::Gap::IsFailure));
   for (report::Gap Lost : Gaps) {
     if (Lost.Where.File.empty())
       Lost.Where.File = Code.MainFile;
-    Lost.IsFailure = HidCalls;
     Code.Gaps.push_back(std::move(Lost));
   }
 }
@@ -331,29 +366,36 @@ Preamble precompile(ArrayRef<std::string> Arguments, StringRef Directives,
   }
   if (Run.Buffer->IsComplete && Run.Log.Errors.empty())
     Bytes.assign(Run.Buffer->Data.data(), Run.Buffer->Data.size());
-  return {Run.Seen->dependencies(), Run.Headers, Run.TopLevel};
+  return {Run.Seen->dependencies(), Run.Headers, Run.TopLevel, Run.Calls.Calls};
 }
 
-Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
-              const ParseOptions &Options, Files &Disk) {
+/// Leaves in Fixes those for the next attempt.
+static Lowered attempt(ArrayRef<std::string> Arguments, StringRef File,
+                       const ParseOptions &Options, Repairs &Fixes,
+                       Files &Disk) {
   Lowering Run(Disk);
+  Run.Applied = Fixes;
   std::deque<std::string> Blanked;
   if (Run.configure(Arguments, File, Options.SkipBodies)) {
+    PreprocessorOptions &Input = Run.Invocation->getPreprocessorOpts();
     if (Options.Start) {
       for (const Covered &Part : Options.Covers)
-        Run.Seen->replace(Part.File, Blanked.emplace_back(blank(
-                                         *Disk.contents(Part.File), Part)));
+        Run.Seen->replace(Part.File, Blanked.emplace_back(
+                                         blank(*Disk.source(Part.File), Part)));
       Run.Seen->add(DirectivesPath, Options.Directives);
       Run.Seen->add(PrecompiledPath, Options.Precompiled);
       Run.Precompiled = Options.Start->TopLevelDeclarations;
       Run.Headers = Options.Start->Headers;
-      PreprocessorOptions &Input = Run.Invocation->getPreprocessorOpts();
+      Run.Calls.Calls = Options.Start->Calls;
       Input.ImplicitPCHInclude = PrecompiledPath;
       Input.Includes.clear();
       Input.Macros.clear();
       // Its dependencies were compared by content, where Clang goes by time.
       Input.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
     }
+    llvm::append_range(Input.Includes, Fixes.Headers);
+    for (const std::string &Macro : Fixes.Macros)
+      Input.addMacroDef(Macro);
     Run.run();
   }
 
@@ -362,14 +404,14 @@ Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
         return llvm::count(Run.Headers, Part.File) !=
                (Part.File == File ? 0 : 1);
       }))
-    return parse(Arguments, File,
-                 {Options.SkipBodies, Options.ExpectsCublasCalls}, Disk);
+    return attempt(Arguments, File, {Options.SkipBodies}, Fixes, Disk);
   // Skipping can be the cause, as where a macro opens a brace.
-  if (Options.SkipBodies && Run.Log.HasErrorInSystemHeader)
-    return parse(Arguments, File,
-                 {/*SkipBodies=*/false, Options.ExpectsCublasCalls}, Disk);
+  if (Options.SkipBodies && Run.Log.StartsInSystemHeader)
+    return attempt(Arguments, File, {/*SkipBodies=*/false}, Fixes, Disk);
 
   Lowered Result{Run.Seen->dependencies(), "", Run.Headers};
+  llvm::erase_if(Result.Headers,
+                 [&](StringRef Header) { return Disk.isInvented(Header); });
   llvm::sort(Result.Headers);
   Result.Headers.erase(llvm::unique(Result.Headers), Result.Headers.end());
   if (!Run.Module) {
@@ -377,11 +419,34 @@ Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
                                             : Run.Log.Errors.front().Message;
     return Result;
   }
-  canonicalizePaths(*Run.Module);
-  addGaps(Run.Log.Gaps, Options.ExpectsCublasCalls, *Run.Module);
+  Fixes = Run.Wanted;
+  Result.Calls = std::move(Run.Calls.Calls);
+  Result.MissingHeaders = std::move(Run.Log.MissingHeaders);
+  replaceFailures(Run.Log.Gaps, *Run.Module);
   listSymbols(*Run.Module, Result);
   Result.Module = flow::serialize(std::move(*Run.Module));
   return Result;
+}
+
+static size_t countAnalysed(const Lowered &Parsed) {
+  return llvm::count_if(Parsed.Calls, [](const ParsedCall &Call) {
+    return Call.Outcome == report::Fate::Analysed ||
+           Call.Outcome == report::Fate::Blurred;
+  });
+}
+
+Lowered parse(ArrayRef<std::string> Arguments, StringRef File,
+              const ParseOptions &Options, Files &Disk) {
+  Repairs Fixes, Tried;
+  Lowered Best = attempt(Arguments, File, Options, Fixes, Disk);
+  for (unsigned Round = 0; Round < MaxRepairRounds && Fixes != Tried; ++Round) {
+    Tried = Fixes;
+    Lowered Next = attempt(Arguments, File, Options, Fixes, Disk);
+    if (Next.Failure.empty() && countAnalysed(Next) >= countAnalysed(Best))
+      std::swap(Best, Next);
+    llvm::append_range(Best.Dependencies, Next.Dependencies);
+  }
+  return Best;
 }
 
 } // namespace cublas_lint::driver

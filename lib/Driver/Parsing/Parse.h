@@ -27,8 +27,6 @@ struct Covered {
 
 struct ParseOptions {
   bool SkipBodies = true;
-  /// If then no call is found, a missing header may be what hid them.
-  bool ExpectsCublasCalls = false;
 
   const Preamble *Start = nullptr;
   llvm::StringRef Directives, Precompiled;

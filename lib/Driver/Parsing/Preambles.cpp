@@ -118,7 +118,7 @@ private:
         !State.Seen.insert(Path).second)
       return;
     const Command &Compile = State.File.Compile;
-    const char *Start = Run.Disk.contents(Path)->begin();
+    const char *Start = Run.Disk.source(Path)->begin();
     size_t Begin = Lines.front().Text.begin() - Start;
     size_t TextBefore = State.Text.size();
     State.Covers.push_back({Path.str(), Begin, Begin});
@@ -172,7 +172,7 @@ private:
       return NamesGuard(Pick.Shared->Directives) ||
              any_of(Pick.Shared->Example->Arguments, NamesGuard) ||
              any_of(Headers, [&](StringRef Header) {
-               ErrorOr<StringRef> Text = Run.Disk.contents(Header);
+               ErrorOr<StringRef> Text = Run.Disk.source(Header);
                return Header == Part.File || !Text || NamesGuard(*Text);
              });
     });

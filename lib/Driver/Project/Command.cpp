@@ -3,6 +3,7 @@
 #include "Driver/Project/Paths.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
@@ -10,6 +11,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
+#include "llvm/TargetParser/Triple.h"
 
 #include <optional>
 
@@ -214,7 +216,15 @@ private:
       read(splitList(Word), /*ForNvcc=*/false);
     else if (is_contained({"-c", "--compile", "-dc", "--device-c"}, Word))
       Result.Links = false;
-    else if (Word == "-fopenmp" || Word.starts_with("-fopenmp="))
+    else if (makesHeapManaged(Word))
+      Result.ManagesHeap = true;
+    else if (Word == "-cuda" || Word.starts_with("-Mcuda"))
+      Result.Lang = Result.Lang == Language::Cxx ? Language::Cuda : Result.Lang;
+    else if (Word.starts_with("--c++"))
+      apply(Meaning::Standard, Word.drop_front(2));
+    else if (is_contained({"-acc", "-fopenacc"}, Word.split('=').first))
+      apply(Meaning::Define, "_OPENACC=201711");
+    else if (is_contained({"-mp", "-fopenmp"}, Word.split('=').first))
       // Without the pragmas, a parallel region is analysed as plain code.
       apply(Meaning::Define, "_OPENMP=201511");
     else if (Word.starts_with("-") && Word.ends_with("-extended-lambda"))
@@ -282,7 +292,9 @@ private:
       Result.Flags.push_back("--gcc-toolchain=" + folder(Value));
       break;
     case Meaning::Target:
-      Result.Flags.push_back("--target=" + Value.str());
+      // For a GPU target, Clang's driver may run a program to find the GPU.
+      if (!Triple(Value).isGPU())
+        Result.Flags.push_back("--target=" + Value.str());
       break;
     case Meaning::CudaPath:
       Result.CudaPath = folder(Value);
@@ -324,21 +336,73 @@ StringRef compilerOf(ArrayRef<std::string> CommandLine) {
   return "";
 }
 
+bool isMsvc(StringRef Compiler) {
+  return is_contained(
+      {"cl", "clang-cl"},
+      sys::path::stem(Compiler, sys::path::Style::windows).lower());
+}
+
+/// The options of cl.exe that affect a parse, as gcc spells them.
+std::vector<std::string> fromMsvc(ArrayRef<std::string> Words) {
+  static constexpr std::pair<StringLiteral, StringLiteral> Prefixes[] = {
+      {"D", "-D"},           {"U", "-U"},
+      {"I", "-I"},           {"external:I", "-isystem"},
+      {"FI", "-include"},    {"std:c++latest", "-std=c++23"},
+      {"std:", "-std="},     {"TP", "-xc++"},
+      {"TC", "-xc"},         {"Fo", "-o="},
+      {"openmp", "-fopenmp"}};
+  std::vector<std::string> Translated{"-c"};
+  for (ArrayRef<std::string> Rest = Words.drop_front(); !Rest.empty();) {
+    StringRef Word = Rest.consume_front();
+    if (!Word.consume_front("/") && !Word.consume_front("-"))
+      continue;
+    for (auto [Theirs, Ours] : Prefixes)
+      if (Word.consume_front(Theirs)) {
+        bool TakesNext =
+            Word.empty() && !Rest.empty() &&
+            is_contained({"D", "U", "I", "external:I", "FI"}, Theirs);
+        Translated.push_back(
+            (Ours + (TakesNext ? StringRef(Rest.consume_front()) : Word))
+                .str());
+        break;
+      }
+  }
+  return Translated;
+}
+
 } // namespace
 
 Language languageOf(StringRef File) {
-  return StringSwitch<Language>(sys::path::extension(File))
-      .Case(".c", Language::C)
-      .Cases({".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"},
+  StringRef Extension = sys::path::extension(File);
+  if (Extension == ".c")
+    return Language::C;
+  return StringSwitch<Language>(Extension.lower())
+      .Cases({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".cppm", ".cxxm",
+              ".ccm", ".ixx", ".mm", ".ino"},
              Language::Cxx)
-      .Cases({".cu", ".cuh"}, Language::Cuda)
+      .Cases({".cu", ".cuh", ".cuda", ".hip"}, Language::Cuda)
       .Default(isHeader(File) ? Language::Cxx : Language::Other);
 }
 
+bool isCudaCompilerMacro(StringRef Macro) {
+  return is_contained({"__CUDACC__", "__NVCC__"}, Macro);
+}
+
+bool makesHeapManaged(StringRef Option) {
+  auto [Name, Values] = Option.split('=');
+  if (Name == "-stdpar")
+    return Values != "multicore";
+  SmallVector<StringRef> Settings;
+  SplitString(Values, Settings, ",:");
+  return (Name == "-gpu" || Name == "-ta") &&
+         (is_contained(Settings, "managed") ||
+          is_contained(Settings, "unified"));
+}
+
 bool isHeader(StringRef File) {
-  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++", ".H", ".cuh",
-                       ".inc", ".inl", ".ipp", ".tcc", ".tpp", ".txx"},
-                      sys::path::extension(File));
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc",
+                       ".inl", ".ipp", ".tcc", ".tpp", ".txx"},
+                      sys::path::extension(File).lower());
 }
 
 bool isNvcc(ArrayRef<std::string> CommandLine) {
@@ -358,7 +422,16 @@ Command readCommand(ArrayRef<std::string> CommandLine, StringRef Directory,
   if (Result.Lang == Language::C &&
       sys::path::filename(Result.Compiler).contains("++"))
     Result.Lang = Language::Cxx;
-  OptionReader(Result, Directory).read(CommandLine, isNvcc(CommandLine));
+  // Kokkos's wrapper gives nvcc every C++ file as CUDA.
+  if (Result.Lang == Language::Cxx &&
+      sys::path::filename(Result.Compiler) == "nvcc_wrapper" &&
+      !is_contained(CommandLine, "--host-only"))
+    Result.Lang = Language::Cuda;
+  Result.Words = CommandLine;
+  Result.Directory = Directory;
+  OptionReader(Result, Directory)
+      .read(isMsvc(Result.Compiler) ? fromMsvc(CommandLine) : Result.Words,
+            isNvcc(CommandLine));
   return Result;
 }
 

@@ -21,6 +21,13 @@ enum class Language : std::uint8_t { Other, C, Cxx, Cuda };
 Language languageOf(llvm::StringRef File);
 bool isHeader(llvm::StringRef File);
 
+/// Defined only while a CUDA compiler reads CUDA.
+bool isCudaCompilerMacro(llvm::StringRef Macro);
+
+/// Whether this option of NVIDIA's HPC compilers makes malloc and new return
+/// managed memory, as -gpu=managed does.
+bool makesHeapManaged(llvm::StringRef Option);
+
 /// Paths are absolute.
 struct Command {
   std::string File;
@@ -33,7 +40,11 @@ struct Command {
   std::string CudaPath;
   std::string Output;
   bool Links = true;
+  bool ManagesHeap = false;
   std::vector<std::string> UnreadOptionFiles;
+  /// What it was read from.
+  std::vector<std::string> Words;
+  std::string Directory;
 
   /// Reads more options of nvcc, gcc or Clang.
   void append(llvm::ArrayRef<std::string> Options, llvm::StringRef Directory);

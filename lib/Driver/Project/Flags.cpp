@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -94,6 +95,10 @@ Arguments clangArguments(const Command &Compile, const Toolkit &Cuda) {
   append_range(Args, standardHeaderOptions(Compile));
   addLanguage(Compile, Cuda, Args);
   addFolders(Compile, Cuda, Args);
+  StringRef Compiler = sys::path::filename(Compile.Compiler);
+  if (Compiler.starts_with("nvcc") ||
+      (Compile.Lang == Language::Cuda && !Compiler.contains("clang")))
+    Args.emplace_back(CompiledByNvcc);
   append_range(Args, Compile.Flags);
   append_values(Args, formatv("-D__CUBLAS_LINT_CUDA_MAJOR={0}", Cuda.Major),
                 formatv("-D__CUBLAS_LINT_CUDA_MINOR={0}", Cuda.Minor),

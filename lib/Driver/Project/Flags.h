@@ -15,6 +15,10 @@
 
 namespace cublas_lint::driver {
 
+/// Among the arguments of a file that nvcc would compile. See NvccMacro.h for
+/// why it is not __NVCC__ itself.
+inline constexpr llvm::StringLiteral CompiledByNvcc = "-D__CUBLAS_LINT_NVCC";
+
 /// The compiler and its options, without the file. Files that parse alike get
 /// equal arguments, which hold in any working directory.
 std::vector<std::string> clangArguments(const Command &Compile,

@@ -1,8 +1,9 @@
 #include "Driver/Project/Outline.h"
 
+#include "Api/Api.h"
 #include "Driver/Project/Paths.h"
+#include "Driver/Project/RawTokens.h"
 
-#include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,14 +15,15 @@ using clang::Token;
 namespace tok = clang::tok;
 
 namespace cublas_lint::driver {
-const clang::LangOptions &rawDialect() {
-  static const clang::LangOptions Options = [] {
-    clang::LangOptions Cxx;
-    Cxx.LineComment = Cxx.CPlusPlus = Cxx.CPlusPlus11 = Cxx.CPlusPlus14 = true;
-    Cxx.RawStringLiterals = Cxx.CUDA = true;
-    return Cxx;
+
+bool isRoutineName(StringRef Name) {
+  static const StringSet<> Names = [] {
+    StringSet<> All;
+    for (const api::Routine &Routine : api::routines())
+      All.insert_range(std::array{Routine.Name, Routine.Symbol});
+    return All;
   }();
-  return Options;
+  return Name.starts_with("cublas") && Names.contains(Name);
 }
 
 namespace {
@@ -30,6 +32,7 @@ class Scanner {
 public:
   Scanner(StringRef Text, bool MayHaveGuard)
       : Lexer({}, rawDialect(), Text.begin(), Text.begin(), Text.end()),
+        LineStart(Text.begin()), Counted(Text.begin()),
         MayHaveGuard(MayHaveGuard) {}
 
   Outline scan() {
@@ -46,18 +49,54 @@ public:
 private:
   void next() {
     PreviousEnd = Lexer.getBufferLocation();
+    Before = {text(), Before[0]};
+    bool FollowsRoutine = std::exchange(IsRoutine, false);
     Lexer.LexFromRawLexer(Current);
-    StringRef Name = word();
-    if (!Name.consume_front("cublas"))
-      return;
-    if (Name.ends_with("_t")) {
-      Result.NamesCublasType = true;
-      return;
+    if (IsInDirective && !isInLine()) {
+      IsInDirective = false;
+      Before = {};
+    } else if (FollowsRoutine && Current.is(tok::l_paren)) {
+      Result.Calls.back().IsCall = true;
     }
-    Result.MayCallCublas = true;
-    Result.NamesCublasRoutine |= !Name.empty() && isUpper(Name.front()) &&
-                                 *Lexer.getBufferLocation() != '.';
   }
+
+  /// Notes what the current token says, once its branch is known.
+  void read() {
+    StringRef Name = word();
+    if (Name.starts_with("cudaMalloc") && Name != "cudaMallocHost" &&
+        !is_contained(Result.DeviceAllocations, Inside))
+      Result.DeviceAllocations.push_back(Inside);
+    if (!Name.starts_with("cublas"))
+      return;
+    (Name.ends_with("_t") ? Result.NamesCublasType : Result.MayCallCublas) =
+        true;
+    IsRoutine = isRoutineName(Name) && !isDeclaredOrMember();
+    if (IsRoutine) {
+      countLines();
+      Result.Calls.push_back({Name, Line, unsigned(start() - LineStart + 1),
+                              Inside, IsInDirective});
+    }
+  }
+
+  bool isDeclaredOrMember() const {
+    if (Before[1] == "define" ||
+        is_contained({"return", "else", "do"}, Before[0]))
+      return false;
+    return Before[0] == "." || Before[0] == "->" ||
+           (Before[0] == "*" && Before[1] == "char") ||
+           (!Before[0].empty() &&
+            (isAlpha(Before[0].front()) || Before[0].front() == '_'));
+  }
+
+  void countLines() {
+    for (; Counted < start(); ++Counted)
+      if (*Counted == '\n' || (*Counted == '\r' && Counted[1] != '\n')) {
+        ++Line;
+        LineStart = Counted + 1;
+      }
+  }
+
+  StringRef text() const { return {start(), Current.getLength()}; }
   StringRef word() const {
     return Current.is(tok::raw_identifier) ? Current.getRawIdentifier() : "";
   }
@@ -68,10 +107,30 @@ private:
     return Current.isNot(tok::eof) && !Current.isAtStartOfLine();
   }
 
+  /// A name and its parameters, followed by something that can start a body.
+  void noteFunction() {
+    if (Before[0] == ")" && !Closed.empty() &&
+        (Current.isOneOf(tok::l_brace, tok::colon, tok::arrow) ||
+         !word().empty()))
+      Result.DefinedFunctions.push_back(Closed);
+    if (Current.is(tok::l_paren))
+      Opened.push_back(Before[0]);
+    else if (Current.is(tok::r_paren))
+      Closed = Opened.empty() ? "" : Opened.pop_back_val();
+  }
+
   void code() {
     IsLeading = false;
+    read();
+    noteFunction();
+    if (Result.ConflictLine == 0 && Current.isAtStartOfLine() &&
+        Current.is(tok::lesslessless) && strncmp(start(), "<<<<<<<", 7) == 0) {
+      countLines();
+      Result.ConflictLine = Line;
+    }
     Result.HasCudaSyntax |=
-        Current.is(tok::lesslessless) || word() == "__global__";
+        (Current.is(tok::lesslessless) && Result.ConflictLine == 0) ||
+        word() == "__global__";
 
     bool IsMain = word() == "main" && Conditionals == 0 && FollowsType;
     FollowsType = word() == "int" || word() == "void";
@@ -86,8 +145,8 @@ private:
       return std::nullopt;
     }
     StringRef Name = Text.drop_front().split(IsAngled ? '>' : '"').first;
-    Result.MayCallCublas |= sys::path::filename(Name).starts_with("cublas");
-    return Result.Includes.emplace_back(Name, IsAngled);
+    Result.MayCallCublas |= Name.contains_insensitive("cublas");
+    return Result.Includes.emplace_back(Name, IsAngled, Inside);
   }
 
   void directive() {
@@ -95,11 +154,23 @@ private:
     next();
     if (!isInLine())
       return;
+    IsInDirective = true;
     StringRef Name = word();
     next();
     const char *Operand = isInLine() ? start() : PreviousEnd;
-    while (isInLine())
-      next();
+    std::vector<StringRef> Words;
+    for (; isInLine(); next()) {
+      Words.push_back(text());
+      if (Name == "define")
+        read();
+    }
+    takeBranch(Name, Words);
+    if (Name == "define" && !Words.empty())
+      Result.Definitions.push_back(
+          {Words.front(),
+           StringRef(Words.front().end(), PreviousEnd - Words.front().end())
+               .ltrim(),
+           Inside});
 
     LeadingDirective Line{StringRef(Hash, PreviousEnd - Hash)};
     if (Name == "include" || Name == "include_next")
@@ -111,6 +182,23 @@ private:
     if (IsLeading &&
         !takeGuard(Name, StringRef(Operand, PreviousEnd - Operand)))
       takeLeading(Name, Line);
+  }
+
+  void takeBranch(StringRef Directive, std::vector<StringRef> Condition) {
+    if (Directive.ends_with("def"))
+      Condition.insert(Condition.begin(), "defined");
+    if (Directive.ends_with("ndef"))
+      Condition.insert(Condition.begin(), "!");
+    if (Directive == "else")
+      Condition.clear();
+    int Parent = Inside == NoBranch ? Inside : Result.Branches[Inside].Parent;
+    if (Directive.starts_with("if"))
+      Result.Branches.push_back({Inside, NoBranch, std::move(Condition)});
+    else if (Directive.starts_with("el"))
+      Result.Branches.push_back({Parent, Inside, std::move(Condition)});
+    else if (Directive != "endif")
+      return;
+    Inside = Directive == "endif" ? Parent : Result.Branches.size() - 1;
   }
 
   bool takeGuard(StringRef Name, StringRef Operand) {
@@ -147,10 +235,19 @@ private:
   }
 
   clang::Lexer Lexer;
-  Token Current;
+  Token Current{};
   const char *PreviousEnd = nullptr;
   Outline Result;
   unsigned Conditionals = 0;
+  int Inside = NoBranch;
+  /// The two tokens before Current, the latest first.
+  std::array<StringRef, 2> Before;
+  /// The tokens before the open parentheses, and before the last closed one.
+  SmallVector<StringRef> Opened;
+  StringRef Closed;
+  unsigned Line = 1;
+  const char *LineStart, *Counted;
+  bool IsInDirective = false, IsRoutine = false;
 
   bool MayHaveGuard, IsLeading = true, FollowsType = false;
 };
@@ -159,9 +256,12 @@ private:
 
 const Outline &Outlines::of(StringRef File) {
   auto [Entry, IsNew] = ByFile.try_emplace(File);
-  if (IsNew)
-    if (ErrorOr<StringRef> Text = Disk.contents(File))
-      Entry->second = Scanner(*Text, isHeader(File)).scan();
+  if (!IsNew)
+    return Entry->second;
+  if (ErrorOr<StringRef> Text = Disk.source(File))
+    Entry->second = Scanner(*Text, isHeader(File)).scan();
+  if (Disk.isInvented(File))
+    Entry->second.Leading.clear();
   return Entry->second;
 }
 
@@ -200,8 +300,10 @@ bool Outlines::anyFile(const Command &Compile,
   StringSet<> Seen;
   std::vector<StringRef> Pending;
   auto Add = [&](StringRef File) {
-    if (auto [Entry, IsNew] = Seen.insert(File); IsNew && !File.empty())
-      Pending.push_back(Entry->first());
+    if (File.empty() || !Seen.insert(File).second)
+      return;
+    of(File);
+    Pending.push_back(ByFile.find(File)->first());
   };
   for (const std::string &Header : Compile.ForcedIncludes)
     Add(resolve({Header}, Compile.File, Compile));

@@ -1,5 +1,7 @@
-// What the tokens of a file show without preprocessing. Every branch of a
-// conditional counts, so "may" is certain where it is false.
+// An outline is what the tokens of a file show without preprocessing: its
+// includes, conditionals and cuBLAS calls. Every branch of a conditional
+// counts, so a file whose outline says that it cannot use cuBLAS need not be
+// parsed.
 
 #ifndef CUBLAS_LINT_DRIVER_PROJECT_OUTLINE_H
 #define CUBLAS_LINT_DRIVER_PROJECT_OUTLINE_H
@@ -14,18 +16,40 @@
 #include <string>
 #include <vector>
 
-namespace clang {
-class LangOptions;
-} // namespace clang
-
 namespace cublas_lint::driver {
 
-/// For lexing C, C++ or CUDA without knowing which it is.
-const clang::LangOptions &rawDialect();
+/// As the manual or the library spells it.
+bool isRoutineName(llvm::StringRef Name);
+
+/// Outside every conditional.
+inline constexpr int NoBranch = -1;
+
+/// The code from an #if, #elif or #else to the next of its conditional.
+struct Branch {
+  /// The branch around it, and the one before it in its conditional.
+  int Parent = NoBranch, Earlier = NoBranch;
+  /// Tokens, as in an #if. None for #else.
+  std::vector<llvm::StringRef> Condition;
+};
 
 struct Include {
   llvm::StringRef Name;
   bool IsAngled = false;
+  int Branch = NoBranch;
+};
+
+struct MacroDefinition {
+  llvm::StringRef Name, Value;
+  int Branch = NoBranch;
+};
+
+/// The name of a cuBLAS routine, other than in its declaration.
+struct WrittenCall {
+  llvm::StringRef Name;
+  unsigned Line = 0, Column = 0;
+  int Branch = NoBranch;
+  bool IsInMacro = false;
+  bool IsCall = false; ///< False in "#define GEMM cublasSgemm".
 };
 
 /// An #include, #define, #undef or conditional that comes before any code.
@@ -43,7 +67,16 @@ struct Outline {
   llvm::StringRef Guard;
   /// It names a routine or header of cuBLAS, or a header through a macro.
   bool MayCallCublas = false;
-  bool NamesCublasRoutine = false, NamesCublasType = false;
+  bool NamesCublasType = false;
+  std::vector<Branch> Branches;
+  std::vector<MacroDefinition> Definitions;
+  std::vector<WrittenCall> Calls;
+  /// The branches that name cudaMalloc or its like.
+  std::vector<int> DeviceAllocations;
+  /// Unqualified, and with some names that only look like a function's.
+  std::vector<llvm::StringRef> DefinedFunctions;
+  /// Of the first marker of a merge conflict, or 0.
+  unsigned ConflictLine = 0;
   /// Outside every conditional.
   bool DefinesMain = false;
   bool HasCudaSyntax = false;
@@ -61,7 +94,7 @@ public:
                       const Command &Compile);
 
   /// Visits the file of Compile and the project's headers that it may include,
-  /// until Visit returns true. Returns whether it did.
+  /// until Visit returns true. Returns whether it did. The paths stay valid.
   bool
   anyFile(const Command &Compile,
           llvm::function_ref<bool(llvm::StringRef, const Outline &)> Visit);

@@ -1,16 +1,21 @@
 #include "Driver/Project/Project.h"
 
+#include "Driver/Project/BuildScripts.h"
 #include "Driver/Project/Database.h"
 #include "Driver/Project/Flags.h"
 #include "Driver/Project/IncludeGuess.h"
 #include "Driver/Project/Paths.h"
 #include "Driver/Project/StandardHeaders.h"
+#include "Driver/Project/Respelling.h"
 #include "Driver/Project/Toolkit.h"
+#include "Driver/Project/Variants.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 #include <map>
 #include <set>
@@ -25,7 +30,7 @@ public:
   Loader(const Request &Wanted, Files &Disk, Outlines &Shapes,
          Configurations &Configs)
       : Wanted(Wanted), Disk(Disk), Shapes(Shapes), Configs(Configs),
-        Guess(Disk, Shapes) {}
+        Guess(Disk, Shapes), Scripts(Disk) {}
 
   Expected<Project> load() {
     if (Error Failure = findFiles())
@@ -34,7 +39,7 @@ public:
       return Failure;
     if (none_of(Result.Units,
                 [](const Unit &Each) { return Each.Use != Role::Context; }) &&
-        Result.Gaps.empty() && Found.empty())
+        Result.Gaps.empty() && Found.empty() && !SkipsNamedFile)
       return createStringError(
           "there is no C, C++ or CUDA file in '" +
           (Wanted.Paths.empty() && !Wanted.DatabasePath.empty()
@@ -48,8 +53,13 @@ public:
                [](const Unit &Each) { return Each.Use == Role::Context; });
     sort(Result.Units,
          [](const Unit &A, const Unit &B) { return A.Compile < B.Compile; });
-    if (Error Failure = translate())
+    findCallsAndVariants(Result, Shapes);
+    if (Error Failure = translate(Result.Units))
       return Failure;
+    for (Variant &Each : Result.Variants)
+      if (Error Failure = translate(Each.Units))
+        return Failure;
+    noteProblems();
     append_range(Result.Databases, make_first_range(Databases));
     Result.IsWhole |= !Databases.empty();
     Result.IsWhole &= UseContext;
@@ -70,6 +80,13 @@ private:
     for (const std::string &Path : Paths)
       if (Error Failure = addPath(Path))
         return Failure;
+    for (const std::string &Link : Links)
+      if (!Result.isRequested(canonicalFolder(Link)) && !Configs.excludes(Link))
+        Result.Gaps.push_back({{Link},
+                               "",
+                               "it is a link to another folder; name it to "
+                               "have it linted",
+                               /*IsFailure=*/false});
     return Error::success();
   }
 
@@ -90,7 +107,7 @@ private:
           Disk.isFile(joinPath(Source, "CMakeLists.txt")))
         Top = Source;
     if (Top != "/")
-      for (const std::string &File : filesBelow(Top))
+      for (const std::string &File : Disk.below(Top).Files)
         if (sys::path::extension(File) == ".cu")
           Found.insert(File);
   }
@@ -101,9 +118,10 @@ private:
       Result.Paths.push_back(Folder);
       Result.IsWhole = true;
       Guess.addRoot(Folder);
-      for (const std::string &File : filesBelow(Folder))
+      for (const std::string &File : Disk.below(Folder).Files)
         if (languageOf(File) != Language::Other)
           Found.insert(File);
+      append_range(Links, Disk.below(Folder).LinkedFolders);
       return Error::success();
     }
     std::string File = canonicalFile(Path);
@@ -111,7 +129,15 @@ private:
     if (!Text)
       return createStringError("cannot read '" + Path +
                                "': " + Text.getError().message());
-    if (std::optional<std::string> Why = whyNotSource(File))
+    // A hook names every file of a commit, whatever it holds.
+    std::optional<std::string> Why = whyNotSource(File);
+    if ((Why || (languageOf(File) == Language::Other && !Wanted.Flags &&
+                 !Shapes.of(File).MayCallCublas)) &&
+        !mayHoldCublas(File)) {
+      SkipsNamedFile = true;
+      return Error::success();
+    }
+    if (Why)
       return createStringError("cannot lint '" + Path + "': " + *Why);
     Result.Paths.push_back(File);
     Named.insert(File);
@@ -122,18 +148,16 @@ private:
     ErrorOr<StringRef> Text = Disk.contents(File);
     if (!Text)
       return Text.getError().message();
-    if (Text->starts_with("\xFF\xFE") || Text->starts_with("\xFE\xFF"))
+    if (isUtf16(*Text))
       return "it is in UTF-16, which Clang does not read; save it as UTF-8";
     if (Text->take_front(8000).contains('\0'))
       return "it is a binary file";
     return std::nullopt;
   }
 
-  /// For a file that cannot be lexed.
   bool mayHoldCublas(StringRef File) {
-    ErrorOr<StringRef> Text = Disk.contents(File);
-    return !Text || Text->contains("cublas") ||
-           Text->contains(StringLiteral::withInnerNUL("c\0u\0b\0l\0a\0s"));
+    ErrorOr<StringRef> Text = Disk.source(File);
+    return !Text || Text->contains("cublas");
   }
 
   Expected<const Database *> open(StringRef Place) {
@@ -141,6 +165,10 @@ private:
     if (!Read)
       return Read.takeError();
     std::string Path = Read->Path;
+    if (!Read->MovedFrom.empty() && !Databases.contains(Path))
+      Result.Remarks.push_back("The compile database was made for '" +
+                               Read->MovedFrom + "', and was read as if for '" +
+                               Read->MovedTo + "'.");
     return &Databases.try_emplace(Path, std::move(*Read)).first->second;
   }
 
@@ -181,22 +209,31 @@ private:
         if (Error Failure = addUnlisted(File, Role::Linted))
           return Failure;
     if (Databases.empty())
-      if (Error Failure = findIncluders())
+      if (Error Failure = addSurroundings())
         return Failure;
     return addHeaders();
   }
 
-  /// With no database to list them, the files that include a named header.
-  Error findIncluders() {
-    std::set<std::string> Candidates;
-    for (const std::string &File : Named)
-      if (isHeader(File))
+  /// With no database to list them: the rest of the git work tree, or else
+  /// just the files that include a named header.
+  Error addSurroundings() {
+    std::set<std::string> Around, InProject;
+    for (const std::string &Path : Result.Paths) {
+      std::string File = Named.contains(Path) ? Path : joinPath(Path, "_");
+      bool IsInProject =
+          Wanted.UseContext && !Wanted.Flags && !Guess.rootOf(File).empty();
+      if (IsInProject || isHeader(File))
         for (std::string &Source : Guess.sourcesAround(File))
           if (!Found.contains(Source))
-            Candidates.insert(std::move(Source));
-    for (const std::string &Source : Candidates) {
+            (IsInProject ? InProject : Around).insert(std::move(Source));
+      Result.IsWhole |= IsInProject;
+    }
+    for (const std::string &Source : InProject)
+      if (Error Failure = addUnlisted(Source, Role::Context))
+        return Failure;
+    for (const std::string &Source : Around) {
       Command Compile = readCommand({}, "", Source);
-      Guess.addFolders(Compile);
+      Guess.supplyHeaders(Compile, /*AddsFolders=*/true);
       if (Shapes.anyFile(Compile, [&](StringRef File, const Outline &) {
             return isHeader(File) && Named.contains(File.str());
           }))
@@ -243,7 +280,7 @@ private:
   Error addListed(const Command &Compile) {
     bool IsRequested = Result.isRequested(Compile.File);
     if (!Disk.isFile(Compile.File)) {
-      if (IsRequested)
+      if (IsRequested && !Configs.excludes(Compile.File))
         Result.Gaps.push_back({{Compile.File},
                                "",
                                "the compile database lists it, but it does not "
@@ -251,16 +288,24 @@ private:
                                /*IsFailure=*/true});
       return Error::success();
     }
-    return add({Compile, {}, targetOf(Compile)},
-               IsRequested ? Role::Linted : Role::Context);
+    return add(
+        {.Compile = Compile, .Target = targetOf(Compile), .HasOwnFlags = true},
+        IsRequested ? Role::Linted : Role::Context);
   }
 
   Error addUnlisted(StringRef File, Role Use) {
     const Database *Near =
         Databases.empty() ? nullptr
                           : cantFail(databaseFor(sys::path::parent_path(File)));
-    Unit New{Near ? Near->inferCommand(File) : readCommand({}, "", File)};
-    New.IsInferred = true;
+    std::optional<Command> Fixed;
+    if (!Near && !Wanted.Flags)
+      Fixed = commandFromFlagsFile(File, Guess.rootOf(File), Disk);
+    Unit New{.Compile = Near ? Near->inferCommand(File)
+                             : Fixed.value_or(readCommand({}, "", File)),
+             .IsInferred = true,
+             .HasOwnFlags = Fixed || Wanted.Flags};
+    if (StringRef Root = Guess.rootOf(File); !Root.empty() && !New.HasOwnFlags)
+      New.Compile.ManagesHeap |= Scripts.manageHeap(File, Root);
     if (Error Failure = add(std::move(New), Use))
       return Failure;
     if (Result.Units.empty() || Result.Units.back().Compile.File != File)
@@ -271,47 +316,68 @@ private:
       return createStringError("cannot lint '" + File +
                                "': its name is not that of a C, C++ or CUDA "
                                "file; give its language, as in '-- -x cuda'");
-    Guess.addFolders(Compile);
     if (Compile.Lang != Language::Cuda && Shapes.of(File).HasCudaSyntax)
       Compile.Lang = Language::Cuda;
     // What a build leaves out is mostly for other platforms.
     if (Near && !Named.contains(File.str()) &&
-        sys::path::extension(File) != ".cu" && !Shapes.mayUseCublas(Compile))
+        sys::path::extension(File) != ".cu" && !Shapes.mayUseCublas(Compile)) {
       Result.Units.pop_back();
+      Result.LeftOut.emplace_back(File);
+    }
     return Error::success();
   }
 
   Error add(Unit New, Role Use) {
     const std::string &File = New.Compile.File;
-    if (Use != Role::Context)
-      if (std::optional<std::string> Why = whyNotSource(File)) {
-        if (mayHoldCublas(File))
-          Result.Gaps.push_back({{File}, "", *Why});
+    if (Configs.excludes(File))
+      Use = Role::Context;
+    if (std::optional<std::string> Why = whyNotSource(File)) {
+      Result.LeftOut.push_back(File);
+      if (Use == Role::Context || !mayHoldCublas(File))
         return Error::success();
-      }
+      Result.Gaps.push_back({{File}, "", *Why});
+      for (const WrittenCall &Call : Shapes.of(File).Calls)
+        if (Call.IsCall)
+          Result.Calls.push_back({{File, Call.Line, Call.Column},
+                                  Call.Name.str(),
+                                  report::Fate::Unreadable});
+      return Error::success();
+    }
     Expected<const Configuration &> Config = Configs.of(File);
     if (!Config)
       return Config.takeError();
     New.Config = &*Config;
     New.Use = Use;
 
-    Command Before;
-    Before.append(Config->ExtraArgsBefore, "");
-    prepend(New.Compile.Flags, Before.Flags);
-    prepend(New.Compile.Folders, Before.Folders);
-    prepend(New.Compile.SystemFolders, Before.SystemFolders);
-    prepend(New.Compile.ForcedIncludes, Before.ForcedIncludes);
-    New.Compile.append(Config->ExtraArgs, "");
+    adjust(New.Compile, *Config);
     New.Compile.append(Wanted.ExtraFlags, "");
     if (Wanted.Flags)
       New.Compile.append(*Wanted.Flags, "");
+    addEnvironment(New.Compile);
+    Guess.supplyHeaders(New.Compile, /*AddsFolders=*/New.IsInferred);
     Result.Units.push_back(std::move(New));
     return Error::success();
   }
 
-  static void prepend(std::vector<std::string> &To,
-                      ArrayRef<std::string> Items) {
-    To.insert(To.begin(), Items.begin(), Items.end());
+  static void adjust(Command &Compile, const Configuration &Config) {
+    std::vector<std::string> Words = Config.adjust(Compile.Words);
+    if (Words == Compile.Words)
+      return;
+    Command Plain = readCommand(Compile.Words, Compile.Directory, Compile.File);
+    Command Adjusted = readCommand(Words, Compile.Directory, Compile.File);
+    // Keeps what was not read from the words.
+    if (Adjusted.Lang == Plain.Lang)
+      Adjusted.Lang = Compile.Lang;
+    Adjusted.ManagesHeap |= Compile.ManagesHeap;
+    Compile = std::move(Adjusted);
+  }
+
+  /// Clang reads CPATH by itself, but the outlines must see those headers too.
+  static void addEnvironment(Command &Compile) {
+    std::string Folders = sys::Process::GetEnv("CPATH").value_or("");
+    for (StringRef Folder : split(Folders, ':'))
+      if (!Folder.empty())
+        Compile.Folders.push_back(canonicalFolder(Folder));
   }
 
   /// Any file that another includes is linted through it, whatever its name.
@@ -326,12 +392,14 @@ private:
       Shapes.anyFile(Each.Compile, [&](StringRef File, const Outline &) {
         if (File != Each.Compile.File && Unlisted.contains(File)) {
           Included.insert(File);
-          Each.Use = std::max(Each.Use, Role::Includer);
+          if (!Configs.excludes(File))
+            Each.Use = std::max(Each.Use, Role::Includer);
         }
         return false;
       });
     for (Unit &Each : Result.Units)
-      if (Each.IsInferred && Included.contains(Each.Compile.File) &&
+      if (Each.IsInferred && Each.Use != Role::Context &&
+          Included.contains(Each.Compile.File) &&
           !Shapes.of(Each.Compile.File).DefinesMain)
         Each.Use = Role::Standby;
     for (const std::string &File : Found)
@@ -344,9 +412,8 @@ private:
     return Error::success();
   }
 
-  Error translate() {
-    std::map<std::vector<std::string>, Toolkit> Toolkits;
-    for (Unit &Each : Result.Units) {
+  Error translate(std::vector<Unit> &Units) {
+    for (Unit &Each : Units) {
       const Command &Compile = Each.Compile;
       std::vector<std::string> Hints{Compile.Compiler, Compile.CudaPath};
       append_range(Hints, Compile.Folders);
@@ -359,14 +426,32 @@ private:
       if (Error Failure = checkStandardHeaders(Compile))
         return Failure;
       Each.Arguments = clangArguments(Compile, Entry->second);
-      if (Each.Use != Role::Context)
-        for (const std::string &Path : Compile.UnreadOptionFiles)
-          Result.Gaps.push_back({{Compile.File},
-                                 "",
-                                 "its option file '" + Path + "' is missing",
-                                 /*IsFailure=*/false});
     }
     return Error::success();
+  }
+
+  void noteProblems() {
+    std::set<std::string> WithCalls;
+    for (const report::UnanalysedCall &Call : Result.Calls)
+      WithCalls.insert(Call.Where.File);
+    for (const std::string &File : WithCalls)
+      if (unsigned Line = Shapes.of(File).ConflictLine)
+        Result.Gaps.push_back({{File, Line, 1}, "", "it has a merge conflict"});
+    bool ManagesHeap = false;
+    for (const Unit &Each : Result.Units) {
+      if (Each.Use == Role::Context)
+        continue;
+      ManagesHeap |= Each.Compile.ManagesHeap;
+      for (const std::string &Path : Each.Compile.UnreadOptionFiles)
+        Result.Gaps.push_back({{Each.Compile.File},
+                               "",
+                               "its option file '" + Path + "' is missing",
+                               /*IsFailure=*/false});
+    }
+    if (ManagesHeap)
+      Result.Remarks.emplace_back(
+          "Where the build has an option such as -gpu=managed, heap memory "
+          "counts as valid on the GPU.");
   }
 
   const Request &Wanted;
@@ -374,9 +459,13 @@ private:
   Outlines &Shapes;
   Configurations &Configs;
   IncludeGuess Guess;
+  BuildScripts Scripts;
 
   Project Result;
   std::set<std::string> Named, Found;
+  std::vector<std::string> Links;
+  bool SkipsNamedFile = false;
+  std::map<std::vector<std::string>, Toolkit> Toolkits;
   StringSet<> Listed;
   std::map<std::string, Database> Databases;
   StringMap<const Database *> ByFolder;

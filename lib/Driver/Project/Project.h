@@ -6,7 +6,7 @@
 #include "Driver/Project/Command.h"
 #include "Driver/Project/Configuration.h"
 #include "Driver/Project/Outline.h"
-#include "Report/Finding.h"
+#include "Report/Coverage.h"
 
 #include "llvm/Support/Error.h"
 
@@ -41,12 +41,26 @@ struct Unit {
   const Configuration *Config = nullptr;
   Role Use = Role::Context;
   bool IsInferred = false; ///< No database lists it.
+  /// The user or a database gave its flags, so no macro is guessed for it.
+  bool HasOwnFlags = false;
+};
+
+/// The project with some macros defined. See Variants.h.
+struct Variant {
+  std::string Flags;
+  std::vector<Unit> Units;
 };
 
 struct Project {
   std::vector<Unit> Units;        ///< Sorted by file.
   std::vector<std::string> Paths; ///< Those requested, canonical.
   std::vector<std::string> Databases;
+  std::vector<Variant> Variants;
+  /// Those in the requested files, each with what to say if no parse sees it.
+  std::vector<report::UnanalysedCall> Calls;
+  /// Sources that are not among Units, but may define what those use.
+  std::vector<std::string> LeftOut;
+  std::vector<std::string> Remarks; ///< What was assumed, as sentences.
   std::vector<report::Gap> Gaps;
   /// Every file of the project is among Units.
   bool IsWhole = false;

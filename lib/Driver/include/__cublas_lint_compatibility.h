@@ -3,6 +3,8 @@
 #ifndef __CUBLAS_LINT_COMPATIBILITY_H
 #define __CUBLAS_LINT_COMPATIBILITY_H
 
+#include <__cublas_lint_stand_ins.h>
+
 #if __CUBLAS_LINT_CUDA_MAJOR >= 13
 #define cudaThreadExit cudaDeviceReset
 #define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig

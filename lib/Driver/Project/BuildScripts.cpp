@@ -1,0 +1,53 @@
+#include "Driver/Project/BuildScripts.h"
+
+#include "Driver/Project/Command.h"
+#include "Driver/Project/Paths.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cublas_lint::driver {
+
+static bool isBuildScript(StringRef Path) {
+  StringRef Name = sys::path::filename(Path);
+  return Name.starts_with_insensitive("make") || Name == "GNUmakefile" ||
+         Name == "CMakeLists.txt" || Name == "meson.build" ||
+         is_contained({".mk", ".mak", ".cmake", ".sh", ".bash", ".sbatch",
+                       ".slurm", ".pbs"},
+                      sys::path::extension(Name));
+}
+
+static bool managesHeap(StringRef Script) {
+  for (StringRef Line : split(Script, '\n')) {
+    SmallVector<StringRef> Words;
+    SplitString(Line.split('#').first, Words, " \t\r\"';()");
+    // A word may start with "FLAGS+=".
+    if (any_of(Words, [](StringRef Word) {
+          return makesHeapManaged(Word.substr(Word.find('-')));
+        }))
+      return true;
+  }
+  return false;
+}
+
+bool BuildScripts::manageHeap(StringRef File, StringRef Root) {
+  if (Roots.insert(Root).second)
+    for (StringRef Path : Disk.below(Root).Files)
+      if (isBuildScript(Path))
+        if (ErrorOr<StringRef> Text = Disk.contents(Path);
+            Text && managesHeap(*Text)) {
+          StringRef Folder = sys::path::parent_path(Path);
+          // Such a folder holds settings for the sources around it.
+          if (Folder != Root &&
+              is_contained({"build", "cmake", "config", "make", "scripts"},
+                           sys::path::filename(Folder)))
+            Folder = sys::path::parent_path(Folder);
+          Managing.insert(Folder);
+        }
+  return any_of(Managing.keys(),
+                [&](StringRef Folder) { return isUnder(File, Folder); });
+}
+
+} // namespace cublas_lint::driver

@@ -1,0 +1,29 @@
+// What a project's Makefiles, CMake files and scripts say about files that no
+// database lists. They are searched as text, and never run.
+
+#ifndef CUBLAS_LINT_DRIVER_PROJECT_BUILDSCRIPTS_H
+#define CUBLAS_LINT_DRIVER_PROJECT_BUILDSCRIPTS_H
+
+#include "Driver/Project/Files.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace cublas_lint::driver {
+
+class BuildScripts {
+public:
+  explicit BuildScripts(Files &Disk) : Disk(Disk) {}
+
+  /// Whether a script beside File, or in a folder between it and Root, has an
+  /// option that makes the heap managed memory. One that only some builds use
+  /// counts too, since a false finding costs more than a missed one.
+  bool manageHeap(llvm::StringRef File, llvm::StringRef Root);
+
+private:
+  Files &Disk;
+  llvm::StringSet<> Roots, Managing;
+};
+
+} // namespace cublas_lint::driver
+
+#endif // CUBLAS_LINT_DRIVER_PROJECT_BUILDSCRIPTS_H

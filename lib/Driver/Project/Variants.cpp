@@ -1,0 +1,186 @@
+#include "Driver/Project/Variants.h"
+
+#include "Driver/Project/Conditions.h"
+#include "Driver/Project/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace cublas_lint::driver {
+namespace {
+
+using report::Fate;
+
+/// Each variant can cost as much as the run without it.
+constexpr size_t MaxVariants = 8;
+
+/// The easiest way to one branch of a file, and the unit that takes it.
+struct Route {
+  Way Needs;
+  size_t Through = 0;
+};
+using Routes = std::map<std::pair<std::string, int>, Route>;
+
+class Search {
+public:
+  Search(Project &Whole, Outlines &Shapes)
+      : Whole(Whole), Shapes(Shapes), Views(Whole.Units.size()) {}
+
+  void run() {
+    for (bool IsStandby : {false, true})
+      for (auto [Index, File] : enumerate(Whole.Units))
+        if ((File.Use == Role::Standby) == IsStandby)
+          findRoutes(Index);
+    listCalls();
+    for (Way &Chosen : chooseMacros()) {
+      addAllocations(Chosen);
+      addVariant(Chosen.Defined);
+    }
+  }
+
+private:
+  Conditions &viewOf(size_t Index) {
+    if (!Views[Index])
+      Views[Index].emplace(Whole.Units[Index].Compile, Shapes);
+    return *Views[Index];
+  }
+
+  void findRoutes(size_t Index) {
+    const Unit &File = Whole.Units[Index];
+    // Most units bring nothing new, and need no Conditions.
+    auto Improve = [&](Routes &Best, StringRef Path, int Branch) {
+      auto [Entry, IsNew] = Best.try_emplace({Path.str(), Branch});
+      // A header is parsed alone only if no includer has a way to it.
+      if (!IsNew &&
+          (Entry->second.Needs.isFree() ||
+           (File.Use == Role::Standby && !Entry->second.Needs.Obstacle)))
+        return;
+      Way Needs = Branch == NoBranch && Path == File.Compile.File
+                      ? Way()
+                      : viewOf(Index).wayTo(Path, Branch);
+      if (IsNew || Needs.isEasierThan(Entry->second.Needs))
+        Entry->second = {std::move(Needs), Index};
+    };
+    if (File.Use == Role::Context && File.HasOwnFlags)
+      return;
+    Shapes.anyFile(File.Compile, [&](StringRef Path, const Outline &Shape) {
+      if (any_of(File.Compile.SystemFolders,
+                 [&](StringRef Folder) { return isUnder(Path, Folder); }) &&
+          Path != File.Compile.File)
+        return false;
+      for (const WrittenCall &Call : Shape.Calls)
+        Improve(ToCalls, Path, Call.Branch);
+      if (!File.HasOwnFlags)
+        for (int Branch : Shape.DeviceAllocations)
+          Improve(ToAllocations, Path, Branch);
+      if (File.Use != Role::Context && !Shape.Calls.empty() &&
+          Whole.isRequested(Path) && !File.Config->excludes(Path) &&
+          (Path == File.Compile.File || File.Config->showsHeader(Path)))
+        Counted.insert(Path.str());
+      return false;
+    });
+  }
+
+  void listCalls() {
+    for (const std::string &Path : Counted)
+      for (const WrittenCall &Call : Shapes.of(Path).Calls) {
+        if (!Call.IsCall)
+          continue;
+        const Way &Needs = ToCalls[{Path, Call.Branch}].Needs;
+        report::UnanalysedCall Unseen{{Path, Call.Line, Call.Column},
+                                      Call.Name.str()};
+        if (Shapes.of(Path).ConflictLine != 0)
+          Unseen.Reason = Fate::CompileError;
+        else if (Needs.Obstacle)
+          Unseen.Reason = *Needs.Obstacle;
+        else if (Call.IsInMacro || Call.Branch == NoBranch)
+          Unseen.Reason = Fate::Unused;
+        else
+          Unseen.Reason =
+              Needs.TestsPlatform ? Fate::OtherPlatform : Fate::TurnedOff;
+        if (!Needs.Obstacle && !Needs.Defined.empty() &&
+            Unseen.Reason != Fate::CompileError)
+          Unseen.Detail = asFlags(Needs.Defined);
+        Whole.Calls.push_back(std::move(Unseen));
+      }
+  }
+
+  /// Macros that stand side by side in one unit, such as SINGLE and DOUBLE,
+  /// may exclude each other without saying so.
+  bool fits(const Route &Wanted, const Way &Chosen) {
+    auto IsChosen = [&](const auto &Macro) {
+      return Chosen.Defined.contains(Macro.first);
+    };
+    auto IsHarmless = [&](const auto &Macro) {
+      return Wanted.Needs.Defined.contains(Macro.first) ||
+             !viewOf(Wanted.Through).isTested(Macro.first);
+    };
+    return !(Chosen & Wanted.Needs).Obstacle &&
+           (all_of(Wanted.Needs.Defined, IsChosen) ||
+            all_of(Chosen.Defined, IsHarmless));
+  }
+
+  std::vector<Way> chooseMacros() {
+    std::vector<const Route *> Wanted;
+    for (const Route &Each : make_second_range(ToCalls))
+      if (!Each.Needs.Obstacle && !Each.Needs.Defined.empty() &&
+          !Whole.Units[Each.Through].HasOwnFlags)
+        Wanted.push_back(&Each);
+    sort(Wanted, [](const Route *A, const Route *B) {
+      return std::tuple(B->Needs.Defined.size(), A->Needs.Defined,
+                        A->Needs.Undefined, A->Through) <
+             std::tuple(A->Needs.Defined.size(), B->Needs.Defined,
+                        B->Needs.Undefined, B->Through);
+    });
+    std::vector<Way> Chosen;
+    for (const Route *Each : Wanted) {
+      auto Home =
+          find_if(Chosen, [&](const Way &Other) { return fits(*Each, Other); });
+      if (Home != Chosen.end())
+        *Home = *Home & Each->Needs;
+      else if (Chosen.size() < MaxVariants)
+        Chosen.push_back(Each->Needs);
+    }
+    return Chosen;
+  }
+
+  /// With USE_CUBLAS but without USE_CUDA, host memory would go to the GPU in a
+  /// build that nobody makes.
+  void addAllocations(Way &Chosen) {
+    for (const Route &Each : make_second_range(ToAllocations))
+      if (Way Both = Chosen & Each.Needs;
+          !Each.Needs.Defined.empty() && !Both.Obstacle)
+        Chosen = std::move(Both);
+  }
+
+  void addVariant(const Macros &Defined) {
+    Variant New{asFlags(Defined), Whole.Units};
+    for (auto [Index, File] : enumerate(New.Units))
+      for (const auto &[Name, Value] : Defined) {
+        // Any other unit parses as before, and is not parsed again.
+        if (File.HasOwnFlags || !viewOf(Index).isTested(Name))
+          continue;
+        if (isCudaCompilerMacro(Name))
+          File.Compile.Lang = Language::Cuda;
+        else
+          File.Compile.Flags.insert(File.Compile.Flags.begin(),
+                                    "-D" + Name + "=" + Value);
+      }
+    Whole.Variants.push_back(std::move(New));
+  }
+
+  Project &Whole;
+  Outlines &Shapes;
+  std::vector<std::optional<Conditions>> Views;
+  Routes ToCalls, ToAllocations;
+  std::set<std::string> Counted;
+};
+
+} // namespace
+
+void findCallsAndVariants(Project &Whole, Outlines &Shapes) {
+  Search(Whole, Shapes).run();
+}
+
+} // namespace cublas_lint::driver
