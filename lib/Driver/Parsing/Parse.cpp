@@ -305,14 +305,20 @@ private:
           Reader.GetLocalDecl(File, LocalDeclID::get(Reader, File, ID)));
     }
     addOwnDeclarations(Context, TopLevel);
+    // With stand-ins from the start, Clang may have had nothing to report.
+    if (Log.Errors.empty() && !Unknown.Uses.empty())
+      Log.Errors.push_back({{}, "a name is undeclared"});
     // Lowering can raise more errors, which would move the list.
     Module = frontend::lower(Context, getCompilerInstance().getPreprocessor(),
                              TopLevel, std::vector(Log.Errors));
     canonicalizePaths(*Module);
+    for (StringRef Name : Unknown.Names.keys())
+      Module->LostNames.emplace_back(Name);
+    llvm::sort(Module->LostNames);
     Calls.judge(*Module, TopLevel, Log.Errors, Unknown.Uses,
                 Context.getSourceManager());
     Wanted = Applied;
-    if (!Log.Errors.empty() || !Unknown.Uses.empty())
+    if (!Log.Errors.empty())
       Wanted = extend(Applied, Unknown, Calls.Calls, [&](StringRef Name) {
         return getCompilerInstance().getPreprocessor().isMacroDefined(Name);
       });

@@ -13,10 +13,15 @@ using flow::Omission;
 bool FunctionBuilder::isBroken(const Expr *E) const {
   if (hasErrors(E))
     return true;
+  if (const auto *Named = dyn_cast<DeclRefExpr>(E))
+    return Module.hasErrors() && isa<VarDecl>(Named->getDecl()) &&
+           isInvented(*Named->getDecl());
   // C declares an unknown name as a function, though a missing header may have
   // made it a macro.
   const auto *Call = Module.hasErrors() ? dyn_cast<CallExpr>(E) : nullptr;
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (Callee && isInvented(*Callee))
+    return true;
   return Callee && !Context.getLangOpts().CPlusPlus && Callee->isImplicit() &&
          Callee->getBuiltinID() == 0 && !Callee->isDefined();
 }

@@ -12,11 +12,21 @@ bool isAggregate(QualType T) {
          T->isVectorType();
 }
 
+bool isInvented(const NamedDecl &D) {
+  constexpr llvm::StringLiteral Prefix = "__cublas_lint_stand_in";
+  return simpleName(&D).starts_with(Prefix) || rootNamespace(D) == Prefix;
+}
+
 bool isGuessedType(QualType T) {
   while (const ArrayType *Array = T->getAsArrayTypeUnsafe())
     T = Array->getElementType();
+  if (const TagDecl *Tag = T->getAsTagDecl(); Tag && isInvented(*Tag))
+    return true;
   if (const RecordDecl *Record = T->getAsRecordDecl())
-    return Record->isInvalidDecl();
+    return Record->isInvalidDecl() ||
+           llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
+             return isGuessedType(Field->getType());
+           });
 
   for (; const auto *Alias = T->getAs<TypedefType>(); T = Alias->desugar())
     if (Alias->getDecl()->isInvalidDecl())

@@ -12,8 +12,10 @@ namespace cublas_lint::frontend {
 
 /// Whether values of T live in memory rather than in registers.
 bool isAggregate(clang::QualType T);
-/// Whether T, or its element, rests on an unknown type, for which Clang puts
-/// an int.
+/// Whether the driver binds undeclared names to D (Driver/Parsing/StandIns.h).
+bool isInvented(const clang::NamedDecl &D);
+/// Whether T, or a part of it, rests on an unknown type, for which Clang puts
+/// an int and the driver an invented type.
 bool isGuessedType(clang::QualType T);
 /// flow::None if it is not known at compile time.
 int64_t sizeOf(const clang::ASTContext &Context, clang::QualType T);
