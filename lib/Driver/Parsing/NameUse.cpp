@@ -61,6 +61,24 @@ void readTemplateArguments(RawTokens &Next, NameUse &Use) {
   Next = Ahead;
 }
 
+/// Whether a type and a name start here, as in "const ns::T<int> *name".
+bool isDeclaration(RawTokens Next) {
+  while (isQualifier(Next.word()))
+    Next.advance();
+  for (;; Next.advance()) {
+    if (Next.word().empty() || Next.word() == "operator")
+      return false;
+    Next.advance();
+    if (NameUse Ignored; Next.is(tok::less))
+      readTemplateArguments(Next, Ignored);
+    if (!Next.is(tok::coloncolon))
+      break;
+  }
+  while (Next.is(tok::star, tok::amp))
+    Next.advance();
+  return !Next.word().empty() && !Next.word().starts_with("__");
+}
+
 NameUse::Role beforeParenthesis(RawTokens Next, bool MayBeMacro) {
   if (!MayBeMacro)
     return NameUse::Function;
@@ -104,13 +122,8 @@ NameUse::Role roleOf(StringRef Name, RawTokens Next, tok::TokenKind Before,
       (!IsInFunction && Before != tok::equal && IsInCapitals &&
        StartsStatement && Next.is(tok::r_brace, tok::hash, tok::eof)))
     return NameUse::Decoration;
-  if (RawTokens Third = Next; IsInCapitals && !Next.word().empty() &&
-                              !isQualifier(Next.word()) &&
-                              Next.word() != "operator") {
-    Third.advance();
-    if (!Third.word().empty() && !Third.startsLine())
-      return NameUse::Decoration;
-  }
+  if (IsInCapitals && isDeclaration(Next))
+    return NameUse::Decoration;
   if (is_contained({tok::kw_const, tok::kw_volatile, tok::kw_typedef,
                     tok::kw_typename, tok::kw_using, tok::kw_new,
                     tok::kw_static, tok::kw_extern, tok::kw_inline,

@@ -5,8 +5,8 @@
 #include "Driver/Project/Flags.h"
 #include "Driver/Project/IncludeGuess.h"
 #include "Driver/Project/Paths.h"
-#include "Driver/Project/StandardHeaders.h"
 #include "Driver/Project/Respelling.h"
+#include "Driver/Project/StandardHeaders.h"
 #include "Driver/Project/Toolkit.h"
 #include "Driver/Project/Variants.h"
 
