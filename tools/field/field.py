@@ -64,8 +64,9 @@ def print_totals(title: str, results: list[Result]) -> None:
     print(f"{title}: {len(results)} checkouts;", end=" ")
     print(", ".join(f"{count} x {name}" for name, count in sorted(outcomes.items())))
     print("  " + ", ".join(f"{name} {count}" for name, count in totals.items()))
-    if totals["pointers"]:
-        print(f"  {totals['decided'] / totals['pointers']:.1%} of the pointers decided")
+    for part, whole in (("analysed", "calls"), ("decided", "pointers")):
+        if totals[whole]:
+            print(f"  {totals[part] / totals[whole]:.1%} of the {whole} {part}")
 
 
 def summary(args: argparse.Namespace) -> bool:

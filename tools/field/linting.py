@@ -38,7 +38,7 @@ def lint(command: list[str], checkout: Path, time_limit: float) -> Result:
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
-        start_new_session=True,
+        preexec_fn=os.setpgrp,
     ) as linter:
         try:
             output, messages = linter.communicate(timeout=time_limit)

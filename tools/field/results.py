@@ -9,6 +9,8 @@ from typing import Any
 
 FORMAT = "cublas-lint-field-result"
 VERSION = 1
+# Why a call was not analysed, where no Linux build would compile it either.
+NEVER_BUILT = {"turned-off", "platform"}
 
 
 class BadInput(Exception):
@@ -67,8 +69,11 @@ class Result:
         statistics = self.report.get("statistics", {})
         decided = statistics.get("right", 0) + statistics.get("wrong", 0)
         errors = sum(finding.severity == "error" for finding in self.findings)
+        unanalysed = self.report.get("coverage", {}).get("unanalysed", [])
+        missed = sum(call["reason"] not in NEVER_BUILT for call in unanalysed)
         return {
-            "calls": statistics.get("calls", 0),
+            "calls": statistics.get("calls", 0) + missed,
+            "analysed": statistics.get("calls", 0),
             "pointers": decided + statistics.get("undecided", 0),
             "decided": decided,
             "errors": errors,

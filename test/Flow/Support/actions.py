@@ -74,6 +74,8 @@ class Action:
     repeatable: bool = True
     # Whether the linter has a check for each way in which it is not allowed.
     checked: bool = False
+    # Whether it may be put where the linter cannot read it.
+    hideable: bool = True
 
 
 def prepare():
@@ -133,6 +135,8 @@ def pin(name, floats):
         lambda m: setattr(m.values[name], "space", "pinned"),
         lambda m: (m.values[name].space, m.values[name].floats) == ("host", floats),
         repeatable=False,
+        # Unseen code is assumed not to pin its argument: see docs/limits.md.
+        hideable=False,
     )
 
 

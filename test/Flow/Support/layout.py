@@ -57,7 +57,7 @@ def hide(script, hiding, random):
                 for test in step.guard
             ]
             return replace(step, guard=tuple(guard))
-        if random.random() > 0.3:
+        if random.random() > 0.3 or not step.action.hideable:
             return step
         needs_helper = hiding in HELPER_HIDINGS or hiding == "no-body"
         place = "helper" if needs_helper and step.place == "inline" else step.place
