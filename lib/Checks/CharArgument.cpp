@@ -1,4 +1,5 @@
 #include "Api/Evaluate.h"
+#include "Checks/Syntax.h"
 #include "Checks/Wording.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +12,7 @@ static std::string quoted(int64_t Character) {
              : std::to_string(Character);
 }
 
-static void offerFix(flow::Suspicion &On, const flow::Argument &Passed,
+static void offerFix(flow::Suspicion &On, const auto &Passed,
                      std::string Replacement) {
   if (Passed.IsEditable)
     On.Finding.Fixes.push_back({On.Finding.Where,
@@ -50,6 +51,57 @@ static void checkLetter(CublasCall &Call, int Index, Suspicions &Found) {
   Call.HasBadSize = true;
 }
 
+static bool takesNumber(const api::Parameter &Wanted) {
+  using enum api::Role;
+  return llvm::is_contained(
+      {Enum, Size, LeadingDimension, Increment, Stride, ElementSize},
+      Wanted.Kind);
+}
+
+static std::string wrongCharacter(llvm::StringRef Argument,
+                                  llvm::StringRef Text,
+                                  std::optional<int64_t> Code,
+                                  llvm::StringRef Routine, llvm::StringRef Name,
+                                  const api::Enumeration *Values) {
+  const std::string Is =
+      !Code ? "a char"
+      : Text == quoted(*Code)
+          ? formatv("a character (code {0})", *Code).str()
+          : formatv("the character {0} (code {1})", quoted(*Code), *Code).str();
+  return formatv(
+      "{0} is {1}, but {2} takes {3} for '{4}'", Argument, Is, Routine,
+      Values ? formatv("a {0}", Values->Name).str() : "a number", Name);
+}
+
+static void offerEnumerator(flow::Suspicion &On, const auto &Passed,
+                            int64_t Code, const api::Enumeration *Values) {
+  if (const api::Number Meant = Values && Passed.Text == quoted(Code)
+                                    ? api::letterValue(*Values, Code)
+                                    : std::nullopt)
+    offerFix(On, Passed, enumeratorName(Values, *Meant));
+}
+
+static void checkWritten(const WrittenCall &Call,
+                         const flow::MatchedArgument &Passed,
+                         Suspicions &Found) {
+  if (!Passed.Character || *Passed.Character < ' ' ||
+      Passed.Position >= Call.Routine.Parameters.size())
+    return;
+  const api::Parameter &Wanted = Call.Routine.Parameters[Passed.Position];
+  if (!takesNumber(Wanted) ||
+      isListed(Wanted.Values, [&](const api::Enumerator &Each) {
+        return Each.Value == Passed.Character;
+      }))
+    return;
+  flow::Suspicion &Made = Call.suspect(
+      Passed.Where, Wanted.Name,
+      wrongCharacter(argumentName(Passed.Text, Wanted), Passed.Text,
+                     Passed.Character, Call.Match.Spelling, Wanted.Name,
+                     Wanted.Values),
+      Found);
+  offerEnumerator(Made, Passed, *Passed.Character, Wanted.Values);
+}
+
 static void checkNumber(CublasCall &Call, int Index, Value Given,
                         llvm::StringRef Name, const api::Enumeration *Values,
                         Suspicions &Found) {
@@ -65,22 +117,14 @@ static void checkNumber(CublasCall &Call, int Index, Value Given,
         return Each.Value == Code;
       }))
     return;
-  const std::string Is =
-      !Code ? "a char"
-      : Passed.Text == quoted(*Code)
-          ? formatv("a character (code {0})", *Code).str()
-          : formatv("the character {0} (code {1})", quoted(*Code), *Code).str();
-  flow::Suspicion &Made = reportOn(
-      Call, Index,
-      formatv("{0} is {1}, but {2} takes {3} for '{4}'",
-              argumentName(Call, Index), Is, routineName(Call),
-              Values ? formatv("a {0}", Values->Name).str() : "a number", Name),
-      Found);
-  const bool IsLiteral = Code && Passed.Text == quoted(*Code);
-  if (const api::Number Meant =
-          IsLiteral && Values ? api::letterValue(*Values, *Code) : std::nullopt)
-    offerFix(Made, Passed, enumeratorName(Values, *Meant));
-  if (Code && !IsLiteral)
+  flow::Suspicion &Made =
+      reportOn(Call, Index,
+               wrongCharacter(argumentName(Call, Index), Passed.Text, Code,
+                              routineName(Call), Name, Values),
+               Found);
+  if (Code)
+    offerEnumerator(Made, Passed, *Code, Values);
+  if (Code && Passed.Text != quoted(*Code))
     note(Made, Call.At.Heap.Code, Given.Cause, "the character is written here");
   Call.HasBadSize = true;
 }
@@ -89,18 +133,21 @@ namespace {
 
 class CharArgument final : public Check {
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
-    using enum api::Role;
     for (const auto [Index, Wanted] : llvm::enumerate(Call.Routine.Parameters))
-      if (Wanted.Kind == Letter)
+      if (Wanted.Kind == api::Role::Letter)
         checkLetter(Call, static_cast<int>(Index), Found);
-      else if (llvm::is_contained({Enum, Size, LeadingDimension, Increment,
-                                   Stride, ElementSize},
-                                  Wanted.Kind))
+      else if (takesNumber(Wanted))
         checkNumber(Call, static_cast<int>(Index), Call.Arguments[Index],
                     Wanted.Name, Wanted.Values, Found);
     if (const std::optional<flow::AttributeAccess> Set = Call.attributeAccess())
       checkNumber(Call, Set->Parameter, Set->Given, Set->Described->Name,
                   Set->Described->Values, Found);
+  }
+
+  void program(const Analysed &Whole, Suspicions &Found) override {
+    for (const WrittenCall &Call : writtenCalls(Whole.Code))
+      for (const flow::MatchedArgument &Passed : Call.Match.Arguments)
+        checkWritten(Call, Passed, Found);
   }
 };
 

@@ -1,3 +1,4 @@
+#include "Checks/Syntax.h"
 #include "Checks/Wording.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -24,6 +25,13 @@ class StatusType final : public Check {
       if (Code.locate(Each.Origin).Line != Made.Finding.Where.Line)
         note(Made, Code, Each.Origin, "the status comes from here");
     }
+    for (const WrittenCall &Each : writtenCalls(Code))
+      if (Each.Match.UsedAsCudaError &&
+          Each.Routine.Returns == api::Result::Status && !Each.isLowered())
+        Each.suspect(
+            *Each.Match.UsedAsCudaError, "",
+            formatv(Message, "the cublasStatus_t of " + Each.Match.Spelling),
+            Found);
     // The type alone shows it, wherever the value comes from.
     for (const flow::LinkedFunction &Function : Code.Functions) {
       if (!Function.ConvertsStatus || !Function.Home->IsLinted ||

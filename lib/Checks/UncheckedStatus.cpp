@@ -1,4 +1,5 @@
 #include "Checks/CheckingMacros.h"
+#include "Checks/Syntax.h"
 #include "Checks/Wording.h"
 
 namespace cublas_lint::checks {
@@ -39,6 +40,13 @@ class UncheckedStatus final : public Check {
       if (Each.End == Overwritten)
         note(Made, Code, Each.OverwrittenAt, "overwritten here");
     }
+    for (const WrittenCall &Each : writtenCalls(Code))
+      if (Each.Match.IsResultDropped &&
+          Each.Routine.Returns == api::Result::Status &&
+          (!Each.Routine.IsCleanup || options().CheckCleanupStatus))
+        Each.suspect(Each.Match.Where, "",
+                     "the status of " + Each.Match.Spelling + " is dropped",
+                     Found);
   }
 
   void cublasCall(CublasCall &Call, Suspicions &Found) override {

@@ -255,13 +255,15 @@ llvm::StringRef routineName(const CublasCall &Call) {
                                                       : Call.Routine.Name;
 }
 
-std::string argumentName(const CublasCall &Call, int Parameter) {
-  const std::string &Text = Call.Written.Arguments[Parameter].Text;
-  return Text.empty() ? formatv("the argument for '{0}'",
-                                Call.Routine.Parameters[Parameter].Name)
-                            .str()
+std::string argumentName(const std::string &Text, const api::Parameter &For) {
+  return Text.empty() ? formatv("the argument for '{0}'", For.Name).str()
          : Text.front() == '\'' ? Text
                                 : "'" + Text + "'";
+}
+
+std::string argumentName(const CublasCall &Call, int Parameter) {
+  return argumentName(Call.Written.Arguments[Parameter].Text,
+                      Call.Routine.Parameters[Parameter]);
 }
 
 std::string argumentName(const CublasCall &Call, const Access &Operand) {

@@ -62,6 +62,7 @@ llvm::StringRef routineName(const CublasCall &Call);
 /// The function that the call at Where names, or "this call".
 std::string calleeName(const flow::Program &Code, Site Where);
 /// The argument's text in quotes, or words for it.
+std::string argumentName(const std::string &Text, const api::Parameter &For);
 std::string argumentName(const CublasCall &Call, int Parameter);
 std::string argumentName(const CublasCall &Call, const Access &Operand);
 /// "reads" or "writes".

@@ -2,7 +2,7 @@
 
 #include "Frontend/Frontend.h"
 #include "Frontend/Lower/Types.h"
-#include "Frontend/SourceText.h"
+#include "Frontend/Routines.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -93,6 +93,27 @@ static bool isSelfContained(llvm::StringRef Header) {
       [&](llvm::StringRef Part) { return Header.contains(Part); });
 }
 
+static bool isBesideCublas(SourceLocation Where, const Decl &D) {
+  return Where.isValid() &&
+         fileNamesRoutine(Where, D.getASTContext().getSourceManager());
+}
+
+/// A kernel's body shows how it indexes and which buffers it writes. Other
+/// device code matters only where it may call cuBLAS, or is near those calls.
+static bool needsDeviceBody(const FunctionDecl &Function) {
+  return Function.hasAttr<CUDAGlobalAttr>() ||
+         isBesideCublas(Function.getLocation(), Function);
+}
+
+/// Instances of device templates are dear to make, and some files have
+/// hundreds.
+static bool followsDeviceCode(const FunctionDecl &Function) {
+  return needsDeviceBody(Function) &&
+         (!Function.isTemplateInstantiation() ||
+          isBesideCublas(Function.getLocation(), Function) ||
+          isBesideCublas(Function.getPointOfInstantiation(), Function));
+}
+
 bool needsBody(const Decl &Function) {
   const FunctionDecl *Declared = Function.getAsFunction();
   if (!Declared)
@@ -101,8 +122,7 @@ bool needsBody(const Decl &Function) {
     return Declared->isTemplated() ? isStandard(*Declared) &&
                                          !isSelfContained(headerName(*Declared))
                                    : isVendoredHelper(*Declared);
-  return !isDeviceOnly(*Declared) || mentionsCublas(bodyText(*Declared)) ||
-         fileSearchesForIndex(*Declared);
+  return !isDeviceOnly(*Declared) || needsDeviceBody(*Declared);
 }
 
 bool isFollowed(const FunctionDecl &Function) {
@@ -116,7 +136,7 @@ bool isFollowed(const FunctionDecl &Function) {
                    Function.isDefaulted() || Function.isImplicit()
                ? isThinTemplate(Function)
                : isVendoredHelper(Function);
-  return !isDeviceOnly(Function) || fileSearchesForIndex(Function);
+  return !isDeviceOnly(Function) || followsDeviceCode(Function);
 }
 
 static bool involvesProgram(const DeclContext *Scope);
@@ -159,7 +179,8 @@ static bool involvesProgram(const DeclContext *Scope) {
 }
 
 bool needsInstantiation(const FunctionDecl &Function) {
-  return isFollowed(Function) || involvesProgram(&Function);
+  return isFollowed(Function) ||
+         (!isDeviceOnly(Function) && involvesProgram(&Function));
 }
 
 } // namespace cublas_lint::frontend

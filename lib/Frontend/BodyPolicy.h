@@ -17,7 +17,7 @@ bool isFollowed(const clang::FunctionDecl &Function);
 llvm::StringRef headerName(const clang::Decl &D);
 
 /// False for an instance of a library's template that is not followed, and that
-/// cannot make the compiler instantiate any of the program's own code.
+/// cannot make the compiler instantiate any of the program's own host code.
 bool needsInstantiation(const clang::FunctionDecl &Function);
 
 } // namespace cublas_lint::frontend

@@ -106,6 +106,26 @@ void mayStop(cublasHandle_t h, float *device, bool onGpu) {
   MUST(cublasSscal(h, 4, &Two, x, 1));
 }
 
+void mayThrow(cublasHandle_t h, float *device, bool onGpu) {
+  float host[4] = {}, *x = onGpu ? device : host;
+  if (!onGpu) {
+    throw absent::Error<1>("needs a GPU");
+  }
+  MUST(cublasSscal(h, 4, &Two, x, 1));
+}
+
+void mayTakeDroppedCase(cublasHandle_t h, float *device) {
+  float host[4] = {}, *x = host;
+  switch (2) {
+  case absent::Gpu:
+    x = device;
+    break;
+  default:
+    break;
+  }
+  MUST(cublasSscal(h, 4, &Two, x, 1));
+}
+
 typedef absent_double Real;
 enum { Rows = ABSENT_ROWS };
 const int Columns = ABSENT_COLUMNS;

@@ -4,9 +4,7 @@
 
 // CHECK-LABEL: function @undeclaredCall(
 // CHECK:      call {{.*}}stand-in compile-error($x.0)
-// CHECK-NEXT: branch ?, [[FATAL:L[0-9]+]],
-// CHECK-NEXT: [[FATAL]]:
-// CHECK-NEXT: stop
+// CHECK-NEXT: return
 void undeclaredCall(float *x, float *untouched) { absent(x); }
 
 // CHECK-LABEL: function @brokenArgument(

@@ -103,9 +103,9 @@ Operand FunctionBuilder::looseValue(const Expr *E, QualType To) {
 }
 
 Operand FunctionBuilder::unfinishedCall(const UnfinishedCall &Call,
-                                        SourceRange Written) {
+                                        const Expr &Whole) {
   const FunctionDecl &Callee = *Call.Callee;
-  const llvm::SaveAndRestore At(Here, Module.place(Written.getBegin()));
+  const llvm::SaveAndRestore At(Here, Module.place(Whole.getBeginLoc()));
   flow::Call Site{.Callee = functionOperand(Callee)};
   for (const auto [E, Parameter] :
        llvm::zip_longest(Call.Arguments, Callee.parameters())) {
@@ -126,8 +126,7 @@ Operand FunctionBuilder::unfinishedCall(const UnfinishedCall &Call,
                                                       .Ty = typeOf(T),
                                                       .IsBroken = true});
   }
-  describeCall(Site, &Callee, Callee.getReturnType(), *Call.Name,
-               Written.getEnd());
+  describeCall(Site, &Callee, Callee.getReturnType(), *Call.Name, Whole);
   const Operand Result =
       emitCall(std::move(Site), typeOf(Callee.getReturnType()));
   if (Callee.isNoReturn())
@@ -158,7 +157,7 @@ Operand FunctionBuilder::looseCast(const CastExpr &Cast) {
 std::optional<Operand> FunctionBuilder::salvage(const Expr *E) {
   if (const std::optional<UnfinishedCall> Call =
           asUnfinishedCall(*E, Module.Macros))
-    return unfinishedCall(*Call, E->getSourceRange());
+    return unfinishedCall(*Call, *E);
   if (isa<RecoveryExpr>(E) && E->children().empty())
     return Operand();
   if (const auto *Cast = dyn_cast<CastExpr>(E); Cast && E->isPRValue() &&
@@ -247,19 +246,6 @@ void FunctionBuilder::brokenStatement(const Expr *E) {
   } else {
     evaluate(E);
   }
-  // It may be a macro such as FAIL("why"). One that is given a status is taken
-  // to check it, and so to go on, since calls are taken to succeed.
-  const auto IsStatus = [&](const Stmt *Part) {
-    const QualType T = cast<Expr>(Part)->IgnoreImpCasts()->getType();
-    return !T.isNull() && (isCublasStatus(T) || isCudaError(T));
-  };
-  if (!isa<CastExpr, StmtExpr>(E) &&
-      !(isa<BinaryOperator>(E) && cast<BinaryOperator>(E)->isAssignmentOp()) &&
-      !(hasErrors(E) && asUnfinishedCall(*E, Module.Macros)) &&
-      llvm::none_of(E->children(), [&](const Stmt *Part) {
-        return isa_and_nonnull<Expr>(Part) && IsStatus(Part);
-      }))
-    perhaps([&] { emit({.Op = Opcode::Stop}); });
 }
 
 void FunctionBuilder::brokenVariable(const VarDecl &Variable) {
@@ -286,7 +272,18 @@ void FunctionBuilder::brokenInitializers(
   standIn(Omission::CompileError, Touched);
 }
 
+void FunctionBuilder::jumpToDroppedCases(const SwitchStmt &Switch) {
+  for (const DroppedCode &Each : Dropped)
+    if (Each.has(tok::kw_case) &&
+        Each.precedes(Switch.getEndLoc(), Context.getSourceManager()))
+      perhaps([&] {
+        jump(DroppedCases.try_emplace(&Each, newLabel()).first->second);
+      });
+}
+
 void FunctionBuilder::droppedCode(const DroppedCode &Code) {
+  if (const auto Entry = DroppedCases.find(&Code); Entry != DroppedCases.end())
+    bind(Entry->second);
   const llvm::SaveAndRestore Height(Registers);
   const llvm::SaveAndRestore At(Here, Module.place(Code.Where));
   llvm::SmallVector<Operand> Touched;
@@ -304,13 +301,9 @@ void FunctionBuilder::droppedCode(const DroppedCode &Code) {
   standIn(Omission::CompileError, Touched);
   if (!Code.IsStatement)
     return;
-  perhaps([&] { emit({.Op = Opcode::Stop}); });
+  const size_t Size = Out.Lowered.Code.size();
   if (Returns)
     perhaps([&] { returnValue({}); });
-  if (Code.has(tok::kw_throw))
-    perhaps([&] {
-      emit({.Op = Opcode::Throw, .Target = landing(Cleanups.size())});
-    });
   if (Code.has(tok::kw_break) && Break.To != None)
     perhaps([&] { leave(Break); });
   if (Code.has(tok::kw_continue) && Continue.To != None)
@@ -318,6 +311,9 @@ void FunctionBuilder::droppedCode(const DroppedCode &Code) {
   for (const LabelStmt *Each : NamedLabels)
     if (Code.Names.contains(Each->getDecl()->getIdentifier()))
       perhaps([&] { jumpTo(Each); });
+  // The engine doubts a path that goes on from a branch which ends in a call.
+  if (Out.Lowered.Code.size() != Size)
+    standIn(Omission::CompileError, {});
 }
 
 void FunctionBuilder::droppedCodeBefore(SourceLocation Start) {

@@ -1,17 +1,14 @@
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Lower/FunctionBuilder.h"
-#include "Frontend/SourceText.h"
+#include "Frontend/Lower/Quoting.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::frontend {
 using namespace clang;
-
-constexpr size_t MaxQuotedBytes = 60;
 
 Operand FunctionBuilder::functionOperand(const FunctionDecl &Function) {
   return {flow::OperandKind::Function,
@@ -103,25 +100,7 @@ flow::Argument FunctionBuilder::describeArgument(Operand Value, const Expr *E,
   if (Out.IsSystem || isa<CXXDefaultArgExpr>(E) ||
       Written->getBeginLoc().isInvalid())
     return Passed;
-  const SourceManager &Sources = Context.getSourceManager();
-  const CharSourceRange Range = Lexer::makeFileCharRange(
-      CharSourceRange::getTokenRange(Written->getSourceRange()), Sources,
-      Context.getLangOpts());
-  Passed.Where =
-      Module.place(Range.isValid() ? Range.getBegin() : Written->getBeginLoc());
-  Passed.Where.InMacro = Module.place(Written->getBeginLoc()).InMacro;
-  llvm::StringRef Text =
-      Range.isValid()
-          ? Lexer::getSourceText(Range, Sources, Context.getLangOpts())
-          : "";
-  Passed.IsEditable =
-      isa<CharacterLiteral, DeclRefExpr>(Written) && !Text.empty() &&
-      Sources.getSpellingLoc(Written->getBeginLoc()) == Range.getBegin();
-  if (const auto *Named = dyn_cast<DeclRefExpr>(Written); Named && Text.empty())
-    Text = simpleName(Named->getDecl());
-  if (Text.size() <= MaxQuotedBytes &&
-      Text.find_first_of("\r\n") == llvm::StringRef::npos)
-    Passed.Text = Text;
+  quote(Module, *Written, Passed);
   return Passed;
 }
 
@@ -140,27 +119,6 @@ void FunctionBuilder::addArguments(flow::Call &Site, ExprList Arguments) {
   }
 }
 
-void FunctionBuilder::describeLaunch(const CUDAKernelCallExpr &Launch,
-                                     flow::Call &Site) {
-  constexpr unsigned StreamArgument = 3;
-  Site.IsLaunch = true;
-  if (Launch.getConfig()->getNumArgs() > StreamArgument)
-    Site.Stream = value(Launch.getConfig()->getArg(StreamArgument));
-  // They follow the kernel's own arguments.
-  for (const VarDecl *Variable : Module.Managed)
-    Site.Arguments.push_back(objectArgument(variable(*Variable).Where, {}));
-  const FunctionDecl *Kernel = Launch.getDirectCallee();
-  if (Kernel && Kernel->getTemplateInstantiationPattern())
-    Kernel = Kernel->getTemplateInstantiationPattern();
-  if (!Kernel || !(Kernel = Kernel->getDefinition()))
-    return;
-  const llvm::StringRef Body = bodyText(*Kernel);
-  for (const auto [Parameter, Passed] :
-       llvm::zip(Kernel->parameters(), Site.Arguments))
-    Passed.IsWritten = Passed.Ty.isPointer() && !Passed.IsReadOnly &&
-                       assignsThrough(Body, simpleName(Parameter));
-}
-
 /// Casts that Clang knows as built-in functions, and so never instantiates.
 static bool returnsItsArgument(unsigned Builtin) {
   return llvm::is_contained<unsigned>(
@@ -173,23 +131,14 @@ static bool returnsItsArgument(unsigned Builtin) {
       Builtin);
 }
 
-/// Whether the call stands in a file as one piece of text. If a macro puts it
-/// together, the macro may use its arguments for something else too.
-static bool isWrittenOut(const CallExpr &Call, const SourceManager &Sources) {
-  const SourceLocation End = Call.getRParenLoc();
-  return Sources.getSpellingLoc(End) == Sources.getFileLoc(End) &&
-         Lexer::makeFileCharRange(
-             CharSourceRange::getTokenRange(Call.getSourceRange()), Sources,
-             LangOptions())
-             .isValid();
-}
-
 void FunctionBuilder::describeCall(flow::Call &Site, const FunctionDecl *Callee,
                                    QualType Result, const Expr &Name,
-                                   SourceLocation End) {
+                                   const Expr &Whole) {
   const SourceManager &Sources = Context.getSourceManager();
+  for (flow::Argument &Passed : Site.Arguments)
+    Passed.IsEditable = Passed.IsEditable && isWrittenOut(Whole, Sources);
   Site.HasStatusType = isCublasStatus(Result);
-  Site.LastLine = Module.place(Sources.getExpansionRange(End).getEnd()).Line;
+  Site.LastLine = Module.lastLine(Whole);
   if (Callee && routineOf(*Callee))
     Site.Spelling = spellingOf(*Callee, Name);
   else if (Callee)
@@ -265,15 +214,12 @@ Operand FunctionBuilder::call(const CallExpr &Call, Operand Into) {
       Site.VirtualKey = Module.virtualKey(*Method);
   }
   addArguments(Site, Arguments);
-  for (flow::Argument &Passed : Site.Arguments)
-    Passed.IsEditable =
-        Passed.IsEditable && isWrittenOut(Call, Context.getSourceManager());
   const QualType Result = Call.getType();
   if (Call.isPRValue() && isAggregate(Result))
     Site.Arguments.push_back(objectArgument(Into, Result));
   if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&Call))
     describeLaunch(*Launch, Site);
-  describeCall(Site, Callee, Result, *Call.getCallee(), Call.getEndLoc());
+  describeCall(Site, Callee, Result, *Call.getCallee(), Call);
   if (Method && Method->getParent()->isLambda())
     Site.Spelling =
         Object && isa<DeclRefExpr>(Object->IgnoreParenImpCasts())

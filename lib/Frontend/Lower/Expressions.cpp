@@ -254,6 +254,8 @@ Operand FunctionBuilder::value(const Expr *E) {
   }
   if (const auto *Taken = dyn_cast<AddrLabelExpr>(E))
     return labelAddress(*Taken->getLabel());
+  if (const auto *Use = dyn_cast<PseudoObjectExpr>(E))
+    return property(*Use);
   if (isa<CXXThisExpr>(E))
     return This;
   if (isa<OpaqueValueExpr>(E))

@@ -1,6 +1,7 @@
 // Lowers one function from the AST. Its members are defined by subject in
-// Statements, Cleanups, Expressions, Objects, Calls, StandIns and BrokenCode.
-// The models in Frontend/Libraries build their code with the public ones.
+// Statements, Cleanups, Expressions, Objects, Calls, Kernels, StandIns and
+// BrokenCode. The models in Frontend/Libraries build their code with the public
+// ones.
 
 #ifndef CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
 #define CUBLAS_LINT_FRONTEND_LOWER_FUNCTIONBUILDER_H
@@ -156,8 +157,7 @@ public:
   flow::Argument describeArgument(Operand Value, const Expr *E, QualType T,
                                   bool IsReference);
   void describeCall(flow::Call &Site, const clang::FunctionDecl *Callee,
-                    QualType Result, const Expr &Name,
-                    clang::SourceLocation End);
+                    QualType Result, const Expr &Name, const Expr &Whole);
   flow::Argument objectArgument(Operand Address, QualType T,
                                 bool IsReadOnly = false);
   void addArguments(flow::Call &Site, ExprList Arguments);
@@ -167,8 +167,11 @@ public:
   Operand callIntrinsic(llvm::StringRef Name, llvm::ArrayRef<Operand> Arguments,
                         flow::Type Result = {});
   Operand functionOperand(const clang::FunctionDecl &Function);
+
+  // Kernels.
   void describeLaunch(const clang::CUDAKernelCallExpr &Launch,
                       flow::Call &Site);
+  Operand property(const clang::PseudoObjectExpr &Use);
 
   // StandIns.
   /// A call that makes the engine forget the globals, and all that the pointers
@@ -205,14 +208,14 @@ public:
   Operand looseValue(const Expr *E, QualType To);
   Operand looseCast(const clang::CastExpr &Cast);
   void discardOperand(const Expr *E);
-  Operand unfinishedCall(const UnfinishedCall &Call,
-                         clang::SourceRange Written);
+  Operand unfinishedCall(const UnfinishedCall &Call, const Expr &Whole);
   /// Lowers the broken E with no stand-in of its own, if its form allows that.
   std::optional<Operand> salvage(const Expr *E);
   Operand brokenValue(const Expr *E, Operand Into = {});
   void brokenStatement(const Expr *E);
   void brokenVariable(const clang::VarDecl &Variable);
   void brokenInitializers(const clang::CXXConstructorDecl &Constructor);
+  void jumpToDroppedCases(const clang::SwitchStmt &Switch);
   void droppedCode(const DroppedCode &Code);
   void droppedCodeBefore(clang::SourceLocation Start);
 
@@ -239,6 +242,7 @@ private:
   std::vector<const clang::ValueDecl *> InScope;
   std::vector<const clang::LabelStmt *> NamedLabels;
   llvm::ArrayRef<DroppedCode> Dropped; ///< That which is still to come.
+  llvm::DenseMap<const DroppedCode *, Label> DroppedCases;
   NameSet DroppedNames;
   bool CallsSetjmp = false;
   std::vector<Cleanup> Cleanups, Extended;

@@ -2,6 +2,7 @@
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Frontend.h"
 #include "Frontend/Lower/Gaps.h"
+#include "Frontend/Lower/Matches.h"
 #include "Frontend/Lower/ModuleBuilder.h"
 #include "Frontend/Lower/Tokens.h"
 #include "Frontend/Lower/Types.h"
@@ -17,18 +18,6 @@
 namespace cublas_lint::frontend {
 using namespace clang;
 namespace {
-
-/// The routine that Node names, also where the call did not resolve.
-const api::Routine *namedRoutine(const Stmt &Node) {
-  const NamedDecl *Named = nullptr;
-  if (const auto *Reference = dyn_cast<DeclRefExpr>(&Node))
-    Named = Reference->getDecl();
-  else if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(&Node);
-           Lookup && Lookup->getNumDecls() != 0)
-    Named = *Lookup->decls_begin();
-  const auto *Function = dyn_cast_or_null<FunctionDecl>(Named);
-  return Function ? routineOf(*Function) : nullptr;
-}
 
 class Roots {
 public:
@@ -106,6 +95,8 @@ private:
       Builder.LostDefinitions.insert(simpleName(Function));
     if (isDeviceOnly(*Function))
       return findDeviceCalls(*Function);
+    if (!Function->isTemplateInstantiation() && namesRoutine(*Function))
+      recordMatches(Builder, *Function);
     if (Builder.hasLostBody(*Function))
       Bodiless.push_back(Function);
     if (Function->isDependentContext()) {
@@ -219,11 +210,11 @@ private:
     for (const FunctionDecl *Pattern : Patterns)
       if (!Instantiated.contains(Pattern) && !Failed.contains(Pattern) &&
           Sources.isInMainFile(Pattern->getLocation()) &&
-          anyNode(Pattern->getBody(), [](const Stmt &Node) {
-            return namedRoutine(Node) != nullptr;
-          }))
+          namesRoutine(*Pattern))
         addGap(Builder, Pattern->getLocation(), qualifiedName(*Pattern),
-               "it is a template that is never instantiated", false);
+               "it is a template that is never instantiated, so only its "
+               "syntax was checked",
+               false);
   }
 
   const SourceManager &Sources;

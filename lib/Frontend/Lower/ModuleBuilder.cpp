@@ -18,32 +18,6 @@ template <class T> static int32_t append(std::vector<T> &Items, T Item) {
   return static_cast<int32_t>(Items.size() - 1);
 }
 
-const api::Routine *routineOf(const FunctionDecl &Function) {
-  const llvm::StringRef Name = simpleName(&Function);
-  if (!Name.starts_with("cublas") ||
-      !Function.getDeclContext()->getRedeclContext()->isTranslationUnit())
-    return nullptr;
-  const bool IsImported = Function.isExternC() && !Function.isDefined();
-  return IsImported || isLibrary(Function) ? api::findRoutine(Name) : nullptr;
-}
-
-llvm::StringRef spellingOf(const FunctionDecl &Routine, const Expr &Name) {
-  const SourceManager &Sources = Routine.getASTContext().getSourceManager();
-  const llvm::StringRef Written(Sources.getCharacterData(Sources.getFileLoc(
-                                    Name.IgnoreParenImpCasts()->getExprLoc())),
-                                Routine.getName().size());
-  return Written == Routine.getName() ? Routine.getName()
-                                      : routineOf(Routine)->Name;
-}
-
-const api::Routine *routineSpelled(llvm::StringRef Name) {
-  if (!Name.starts_with("cublas"))
-    return nullptr;
-  const llvm::StringRef Wide = Name.consume_back("_64") ? "_64" : "";
-  const api::Routine *Current = api::findRoutine((Name + "_v2" + Wide).str());
-  return Current ? Current : api::findRoutine((Name + Wide).str());
-}
-
 static bool replacesOperatorNew(ASTContext &Context) {
   return Context.getLangOpts().CPlusPlus &&
          llvm::any_of(Context.getTranslationUnitDecl()->lookup(
@@ -124,6 +98,11 @@ flow::Place ModuleBuilder::place(SourceLocation Loc) {
   }
   return {Entry->second, Sources.getLineNumber(File, Offset),
           Sources.getColumnNumber(File, Offset), macroPlaces(Loc)};
+}
+
+uint32_t ModuleBuilder::lastLine(const Expr &E) {
+  const SourceManager &Sources = Context.getSourceManager();
+  return place(Sources.getExpansionRange(E.getEndLoc()).getEnd()).Line;
 }
 
 /// clang-tidy looks for a NOLINT at each step from a token out to its file.
@@ -213,7 +192,9 @@ int32_t ModuleBuilder::function(const FunctionDecl &Function) {
   describe(Definition ? *Definition : Function, Described);
   const bool IsLowered = Definition && !routineOf(Function) &&
                          !Definition->isDependentContext() &&
-                         isFollowed(*Definition);
+                         isFollowed(*Definition) &&
+                         // Its call of cuBLAS is the one fault to report.
+                         !(Described.IsDeviceOnly && namesRoutine(*Definition));
   Described.IsBroken = IsLowered && hasLostBody(*Definition);
   const int32_t Number = append(Out.Functions, std::move(Described));
   if (IsLowered && !Out.Functions.back().IsBroken && Definition->getBody())
@@ -254,6 +235,8 @@ void ModuleBuilder::runAtStart(const FunctionDecl *Function,
 static flow::Space locationOf(const VarDecl &Variable, Preprocessor &Macros) {
   if (isManaged(Variable, Macros))
     return flow::Space::Shared;
+  if (Variable.hasAttr<CUDASharedAttr>())
+    return flow::Space::Unknown;
   // Clang marks constexpr variables __constant__ by itself.
   const auto IsWritten = [](const Attr *A) { return A && !A->isImplicit(); };
   return IsWritten(Variable.getAttr<CUDADeviceAttr>()) ||

@@ -6,6 +6,7 @@
 
 #include "Frontend/Frontend.h"
 #include "Frontend/Libraries/Pragmas.h"
+#include "Frontend/Routines.h"
 #include "IR/IR.h"
 
 #include "clang/AST/ASTContext.h"
@@ -18,16 +19,6 @@
 #include <set>
 
 namespace cublas_lint::frontend {
-
-/// The routine that Function declares, if it is one of cuBLAS's own.
-const api::Routine *routineOf(const clang::FunctionDecl &Function);
-
-/// The routine's symbol, or the macro that stands for it: whichever is written
-/// at Name.
-llvm::StringRef spellingOf(const clang::FunctionDecl &Routine,
-                           const clang::Expr &Name);
-/// The routine that a program calls as Name, be it declared or not.
-const api::Routine *routineSpelled(llvm::StringRef Name);
 
 /// What compile errors cost a function.
 struct Damage {
@@ -49,6 +40,7 @@ public:
 
   /// Where Loc stands in a file; for a macro's own tokens, where it is used.
   flow::Place place(clang::SourceLocation Loc);
+  uint32_t lastLine(const clang::Expr &E);
   int32_t function(const clang::FunctionDecl &Function);
   /// A function with no body, which the interpreter knows by name.
   int32_t intrinsic(llvm::StringRef Name);

@@ -1,15 +1,13 @@
 // Constructing, copying and destroying aggregates.
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Lower/FunctionBuilder.h"
+#include "IR/Limits.h"
 
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::frontend {
 using namespace clang;
-
-// Longer lists are tables of data, not of pointers.
-constexpr size_t MaxListedElements = 256;
 
 Operand FunctionBuilder::slotFor(QualType T, llvm::StringRef Name) {
   return newSlot({Name.str(), bytes(T), elementType(Context, T), Here});
@@ -75,7 +73,8 @@ void FunctionBuilder::constructFromList(const Expr *List, ExprList Inits,
     if (Init && !isa<ImplicitValueInitExpr, NoInitExpr>(Init))
       initialize(Target, Part, Init);
   };
-  if (Inits.size() > MaxListedElements || T->isVectorType() ||
+  // A long list is a table of data, not of pointers.
+  if (Inits.size() > flow::Limit.ListedElements || T->isVectorType() ||
       T->isAnyComplexType())
     return constructUnknown(List, Into);
   emit({.Op = Opcode::Zero,

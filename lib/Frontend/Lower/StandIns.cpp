@@ -63,7 +63,6 @@ void FunctionBuilder::returnsTwice(Operand Result) {
     for (const ValueDecl *Local : InScope)
       Touched.push_back(variable(*Local).Where);
     standIn(Omission::Unsupported, Touched);
-    perhaps([&] { emit({.Op = Opcode::Stop}); });
   });
 }
 

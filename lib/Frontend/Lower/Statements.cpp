@@ -1,14 +1,12 @@
 #include "Frontend/Lower/FunctionBuilder.h"
 #include "Frontend/Walk.h"
+#include "IR/Limits.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::frontend {
 using namespace clang;
-
-// Every fork of a path copies the registers; slots are shared.
-constexpr int32_t MaxRegisterVariables = 256;
 
 void FunctionBuilder::findAddressed(const Stmt *Node, bool IsRead) {
   if (!Node)
@@ -214,10 +212,12 @@ void FunctionBuilder::local(const VarDecl &Variable) {
   const bool IsReturned =
       Variable.isNRVOVariable() && ResultAddress.isRegister();
   const bool LostInit = Module.hasErrors() && hasDroppedInitializer(Variable);
-  const bool InRegister = T->isReferenceType() ||
-                          (!isAggregate(T) && !isAddressed(Variable) &&
-                           !LostInit && Registers < MaxRegisterVariables &&
-                           annotatedSpace(Variable) == flow::Space::Unknown);
+  // Every fork of a path copies the registers; slots are shared.
+  const bool InRegister =
+      T->isReferenceType() ||
+      (!isAggregate(T) && !isAddressed(Variable) && !LostInit &&
+       std::cmp_less(Registers, flow::Limit.RegisterVariables) &&
+       annotatedSpace(Variable) == flow::Space::Unknown);
   const LValue Home =
       InRegister ? LValue{declare(typeOf(T)), None, true}
                  : LValue{IsReturned ? ResultAddress
@@ -331,11 +331,9 @@ void FunctionBuilder::switchStatement(const SwitchStmt &Switch) {
   const llvm::SaveAndRestore Leaving(Break, {newLabel(), Cleanups.size()});
   droppedCodeBefore(Switch.getCond()->getBeginLoc());
   const Operand Chosen = value(Switch.getCond());
+  jumpToDroppedCases(Switch);
   assumeEnumerator(Chosen, Switch.getCond());
   Label Default = None;
-  // If a case label was dropped, its value takes the wrong way.
-  if (Module.firstErrorIn(Switch.getSourceRange()))
-    perhaps([&] { emit({.Op = Opcode::Stop}); });
   for (const SwitchCase *Each = Switch.getSwitchCaseList(); Each;
        Each = Each->getNextSwitchCase()) {
     const auto *Case = dyn_cast<CaseStmt>(Each);
