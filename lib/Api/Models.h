@@ -66,6 +66,8 @@ enum class Behaviour : uint8_t {
   FindsEntry,
   Unshares,
   Forgets,
+  Locates,
+  StatesRows,
 };
 
 /// Where memory is. Shared is pinned or managed: valid on both sides.

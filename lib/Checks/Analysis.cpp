@@ -1,6 +1,7 @@
 // Links the modules, runs the interpreter with the checks, and gathers results.
 #include "Checks/Registry.h"
 #include "Checks/Tally.h"
+#include "Checks/Tracer.h"
 #include "Checks/Uploads.h"
 #include "Checks/Wording.h"
 #include "Flow/Engine/Explore.h"
@@ -18,11 +19,12 @@ namespace {
 class Checker final : public EnabledChecks {
 public:
   explicit Checker(const Settings &Options)
-      : EnabledChecks(Options), Options(Options) {}
+      : EnabledChecks(Options), Traces(Options.Traced), Options(Options) {}
 
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
     if (!Call.At.IsRepeat)
       Counts.count(Call, Options);
+    Traces.observe(Call);
     EnabledChecks::cublasCall(Call, Found);
     for (flow::Suspicion &Each : Found)
       noteCallers(Each, Call.At);
@@ -30,11 +32,13 @@ public:
   }
   void externalCall(const flow::Moment &At, const flow::ExternalCall &Call,
                     Suspicions &Found) override {
+    Traces.observe(At, Call);
     EnabledChecks::externalCall(At, Call, Found);
     noteUpload(At, Call);
   }
 
   Tally Counts;
+  Tracer Traces;
 
 private:
   const Settings &Options;
@@ -115,8 +119,9 @@ report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Options) {
                      Checks.program({Code, Known ? &*Known : nullptr, Fates,
                                      Explored.Findings}));
 
+  Out.Traces = Checks.Traces.finish(Code, Explored);
   Out.Findings = select(Code, std::move(Explored.Findings));
-  Out.Stats = Checks.Counts.total(Code, Out.Findings);
+  Out.Stats = Checks.Counts.total(Code, Out.Findings, Explored.Withheld);
   Out.Stats.OverBudget = Explored.Gaps.size();
   llvm::append_range(Out.Gaps, Explored.Gaps);
   llvm::sort(Out.Gaps);

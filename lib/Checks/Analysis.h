@@ -41,6 +41,8 @@ struct Settings {
   bool WholeProgram = false;
   /// Checks that do not run, so that they cannot hide what another would find.
   std::vector<std::string> Disabled;
+  /// The lines that Results::Traces is to describe.
+  std::vector<report::Location> Traced;
 
   /// Lookup gives the value of a key of CheckOptions, if it is set.
   static llvm::Expected<Settings>

@@ -1,4 +1,4 @@
-file(GLOB Sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE  Sources CONFIGURE_DEPENDS *.cpp)
 add_library(LintChecks STATIC ${Sources})
 # The checks are small, and share all their headers.
 set_target_properties(LintChecks PROPERTIES UNITY_BUILD ON

@@ -33,6 +33,30 @@ static bool isEmptyProblem(CublasCall &Call) {
   return false;
 }
 
+/// Whether a matrix of a class that allows any shape has its two sides as its
+/// rows and columns, and the columns as its leading dimension too.
+static bool fitsOnlySomeShapes(CublasCall &Call, const api::Constraint &Rule) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const auto Plain = [&](Polynomial P) {
+    return Call.Assumed.resolve(Math, Call.Assumed.resolve(Math, P));
+  };
+  const auto Size = [&](const api::Formula *Node) {
+    return Plain(Call.number(Node).value_or(Polynomial()));
+  };
+  return llvm::any_of(Call.Accesses, [&](const Access &Each) {
+    if (Each.Shape->LeadingParameter != Rule.Parameter ||
+        !Each.Shape->IsMatrix || !Each.Pointer.isPointer())
+      return false;
+    const auto [First, Second] = Call.At.Heap.region(Each.Pointer.Region).Sides;
+    const Polynomial Rows = Size(Each.Shape->Rows);
+    const Polynomial Columns = Size(Each.Shape->Columns);
+    return !Rows.isConstant() && !Columns.isConstant() && Rows != Columns &&
+           Size(Rule.Subject) == Columns &&
+           std::minmax({Plain(First), Plain(Second)}) ==
+               std::minmax({Rows, Columns});
+  });
+}
+
 void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
   flow::Algebra &Math = Call.At.Heap.Math;
   for (const api::Constraint &Rule : Call.Routine.Constraints) {
@@ -58,7 +82,9 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
     if (Holds == Truth::Maybe && Subject && Minimum)
       Proof = flow::exceeds(Math, Call.Assumed, *Minimum, *Subject,
                             Call.At.Counters);
-    if (Proof.Exceeds != Truth::Yes)
+    const bool NeedsSquare = Proof.Exceeds == Truth::Maybe && Minimum &&
+                             fitsOnlySomeShapes(Call, Rule);
+    if (Proof.Exceeds != Truth::Yes && !NeedsSquare)
       continue;
     const std::optional<int64_t> Constant = Call.constant(Rule.Subject);
     const std::string Name = llvm::StringRef(Rule.SubjectName).contains(' ')
@@ -77,6 +103,8 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
         !llvm::StringRef(Rule.Demand).ends_with(" " + print(Call, *Minimum)) &&
         !Minimum->is(0))
       Made.Finding.Message += " (" + print(Call, *Minimum) + ")";
+    if (NeedsSquare)
+      Made.Finding.Message += ", and its class allows a matrix of any shape";
     Made.Finding.Message +=
         example(Math, Proof, Made) + consequence(Kind).str();
     if (Rule.Subject && Rule.Subject->Kind == api::Op::Attribute)

@@ -31,7 +31,7 @@ class DevicePointer final : public Check {
   }
 
   /// Device memory that cuBLAS never gets is not this tool's business.
-  bool stands(const flow::Memory &Heap, const flow::Suspicion &Made) override {
+  bool stands(flow::Memory &Heap, flow::Suspicion &Made) override {
     return Made.Finding.About || Heap.region(Made.Cause).IsUsedByCublas;
   }
 };

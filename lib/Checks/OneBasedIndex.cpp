@@ -73,6 +73,20 @@ class OneBasedIndex final : public Check {
     }
   }
 
+  bool entersKernel(const flow::Moment &At,
+                    const flow::ExternalCall &Call) override {
+    bool HasIndex = false;
+    const auto Look = [&](const Value &Each) {
+      HasIndex |= Each.From == flow::Origin::OneBased;
+    };
+    for (const Value &Given : Call.Arguments) {
+      Look(Given);
+      if (Given.isPointer())
+        flow::Memory::forEachValue(At.Heap.object(At.Now, Given.Region), Look);
+    }
+    return HasIndex;
+  }
+
   void memoryUse(const flow::Moment &At, const flow::MemoryUse &Use,
                  Suspicions &Found) override {
     if (misusedIndex(At, Use.Pointer) == 0)

@@ -99,8 +99,27 @@ void EnabledChecks::loopTurn(const flow::Moment &At, const flow::LoopTurn &Turn,
            [&](Check &Each, Suspicions &Own) { Each.loopTurn(At, Turn, Own); });
 }
 
-bool EnabledChecks::stands(const flow::Memory &Heap,
-                           const flow::Suspicion &Made) {
+void EnabledChecks::entryStarts() {
+  for (const Running &Each : Checks)
+    if (Each.Events & OnEntryStart)
+      Each.Object->entryStarts();
+}
+
+bool EnabledChecks::entersKernel(const flow::Moment &At,
+                                 const flow::ExternalCall &Call) {
+  return llvm::any_of(Checks, [&](const Running &Each) {
+    return (Each.Events & OnKernel) && Each.Object->entersKernel(At, Call);
+  });
+}
+
+void EnabledChecks::elementAccess(const flow::Moment &At,
+                                  const flow::ElementAccess &Use) {
+  for (const Running &Each : Checks)
+    if (Each.Events & OnElement)
+      Each.Object->elementAccess(At, Use);
+}
+
+bool EnabledChecks::stands(flow::Memory &Heap, flow::Suspicion &Made) {
   return llvm::all_of(Checks, [&](const Running &Each) {
     return !(Each.Events & OnEntryEnd) || Each.Name != Made.Finding.Check ||
            Each.Object->stands(Heap, Made);

@@ -8,14 +8,17 @@
 namespace cublas_lint::checks {
 
 /// The members of Check that are called.
-enum Event : uint8_t {
+enum Event : uint16_t {
   OnCublas = 1 << 0,
   OnExternal = 1 << 1,
   OnMemory = 1 << 2,
   OnUnreachable = 1 << 3,
   OnLoopTurn = 1 << 4,
-  OnEntryEnd = 1 << 5,
-  OnProgram = 1 << 6,
+  OnEntryStart = 1 << 5,
+  OnKernel = 1 << 6,
+  OnElement = 1 << 7,
+  OnEntryEnd = 1 << 8,
+  OnProgram = 1 << 9,
 };
 
 class EnabledChecks : public flow::Observer {
@@ -31,7 +34,12 @@ public:
                          Suspicions &Found) override;
   void loopTurn(const flow::Moment &At, const flow::LoopTurn &Turn,
                 Suspicions &Found) override;
-  bool stands(const flow::Memory &Heap, const flow::Suspicion &Made) override;
+  void entryStarts() override;
+  bool entersKernel(const flow::Moment &At,
+                    const flow::ExternalCall &Call) override;
+  void elementAccess(const flow::Moment &At,
+                     const flow::ElementAccess &Use) override;
+  bool stands(flow::Memory &Heap, flow::Suspicion &Made) override;
   Suspicions program(const Analysed &Whole);
 
 private:

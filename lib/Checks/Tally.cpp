@@ -58,6 +58,12 @@ void Tally::count(CublasCall &Call, const Settings &Options) {
                                                     : Verdict::Undecided;
     Entry &Known = Arguments[{Where, Each.Shape, Supplied}];
     Known.Worst = std::max(Known.Worst, Now);
+    if (Now == Verdict::Undecided) {
+      // With the side in doubt, it is the handle's mode that is not known.
+      const Value Unknown = Each.Wanted ? Each.Pointer : Call.Arguments.front();
+      if (const Loss Lost = Call.At.Heap.lossOf(Call.At.Now, Unknown))
+        Known.Why = Lost.Why;
+    }
     if (Now == Verdict::Undecided && Known.Source.Name.empty() &&
         Each.Pointer.isPointer() && Each.Actual == Space::Unknown)
       Known.Source = sourceOf(Code, Call.At.Heap.region(Each.Pointer.Region));
@@ -74,14 +80,25 @@ Tally::sometimesRight(const Program &Code) const {
   return Found;
 }
 
-report::Statistics
-Tally::total(const Program &Code,
-             llvm::ArrayRef<report::Finding> Findings) const {
+report::Statistics Tally::total(const Program &Code,
+                                llvm::ArrayRef<report::Finding> Findings,
+                                const Suspicions &Withheld) const {
   report::Statistics Sum;
   std::set<report::Location> Faulty;
   for (const report::Finding &Each : Findings)
     if (Each.About)
       Faulty.insert(Each.About->Where);
+  std::map<LossKind, report::Lost> Losses;
+  std::map<report::Location, LossKind> Doubted;
+  std::set<decltype(Suspicion().identity())> Counted;
+  for (const Suspicion &Each : Withheld) {
+    const report::Location &Call =
+        Each.Finding.About ? Each.Finding.About->Where : Each.Finding.Where;
+    if (!Faulty.contains(Call) && Counted.insert(Each.identity()).second) {
+      ++Losses[Each.Doubt.Why].Suspicions;
+      Doubted.emplace(Call, Each.Doubt.Why);
+    }
+  }
   std::map<std::pair<std::string, std::string>, unsigned> Sources;
   for (const auto &[Key, Each] : Arguments) {
     const bool IsWrong = Each.Worst == Verdict::Wrong &&
@@ -89,9 +106,18 @@ Tally::total(const Program &Code,
     ++(Each.Worst == Verdict::Right ? Sum.Right
        : IsWrong                    ? Sum.Wrong
                                     : Sum.Undecided);
+    if (Each.Worst != Verdict::Right && !IsWrong) {
+      const auto Doubt = Each.Worst == Verdict::Wrong
+                             ? Doubted.find(Code.locate(std::get<0>(Key)))
+                             : Doubted.end();
+      ++Losses[Doubt == Doubted.end() ? Each.Why : Doubt->second].Pointers;
+    }
     if (Each.Worst == Verdict::Undecided && !Each.Source.Name.empty())
       ++Sources[{Each.Source.Kind, Each.Source.Name}];
   }
+  for (const auto &[Why, Counts] : Losses)
+    Sum.Losses.push_back(
+        {describe(Why).str(), Counts.Pointers, Counts.Suspicions});
   for (const auto &[Source, Count] : Sources)
     Sum.UnknownSources.push_back({Source.first, Source.second, Count});
   llvm::sort(Sum.UnknownSources, [](const auto &A, const auto &B) {

@@ -20,7 +20,8 @@ public:
   void count(CublasCall &Call, const Settings &Options);
   /// An argument is wrong only if one of Findings is about its call.
   report::Statistics total(const flow::Program &Code,
-                           llvm::ArrayRef<report::Finding> Findings) const;
+                           llvm::ArrayRef<report::Finding> Findings,
+                           const Suspicions &Withheld) const;
 
   /// The calls and operands for which some supplier is right.
   std::set<std::pair<report::Location, std::string>>
@@ -31,6 +32,7 @@ private:
   struct Entry {
     Verdict Worst = Verdict::Right;
     report::UnknownSource Source;
+    flow::LossKind Why = flow::LossKind::Untracked; ///< If it is undecided.
   };
   /// By call, operand and supplier.
   std::map<std::tuple<flow::Site, const api::Operand *, flow::Site>, Entry>

@@ -80,20 +80,39 @@ static bool fillsAllocation(CublasCall &Call, const Access &Operand,
                       Math.mul(*Operand.Elements, {ElementSize}));
 }
 
-static void checkType(CublasCall &Call, Access &Operand, Suspicions &Found) {
+/// Raw storage is cast, and cuBLAS is told that it holds Type.
+struct StorageCast {
+  flow::RegionId Storage = 0;
+  DataType Type = api::Untyped;
+  flow::Conditions Path;
+};
+
+/// What the casts of raw storage in one entry point show. A dispatch that casts
+/// to each type in turn, but names one type twice, has a wrong arm.
+struct Casts {
+  std::vector<StorageCast> Matching;  ///< The cast is to that type.
+  std::vector<StorageCast> Differing; ///< A suspicion's Cause counts from 1.
+};
+
+static void checkType(CublasCall &Call, Access &Operand, Casts &Seen,
+                      Suspicions &Found) {
   const bool IsScalar = Operand.Shape->Kind == api::OperandKind::Scalar;
   DataType Held =
       Operand.Reads == Truth::No ? api::Untyped : contentType(Call, Operand);
   const flow::Region &Memory = Call.At.Heap.region(Operand.Pointer.Region);
+  bool IsCast = false;
   const bool IsOnlyDeclared = Held == api::Untyped && !IsScalar;
   if (Held == api::Untyped) {
     Held = Operand.Pointer.Element;
     // A cast of raw or reused storage says how the program steps through it,
     // and not what it holds.
-    if (!IsScalar && Held != Memory.Element &&
-        (Memory.Kind == flow::RegionKind::Foreign ||
-         Memory.Kind == flow::RegionKind::Choice))
+    IsCast = !IsScalar && Held != Memory.Element &&
+             (Memory.Kind == flow::RegionKind::Foreign ||
+              Memory.Kind == flow::RegionKind::Choice);
+    if (IsCast && Call.At.turnsMade() != 0)
       return;
+    if (IsCast && Held == Operand.Type)
+      Seen.Matching.push_back({Operand.Pointer.Region, Held, Call.At.Now.Path});
     // An allocation that fits exactly was made for this type, whatever points
     // to it.
     if (!IsScalar && api::typeSize(Held) != Operand.ElementSize &&
@@ -112,8 +131,15 @@ static void checkType(CublasCall &Call, Access &Operand, Suspicions &Found) {
                        routineName(Call), verb(Operand), Operand.Shape->Name,
                        api::typeName(Operand.Type)),
                Found);
+  if (IsCast) {
+    Seen.Differing.push_back(
+        {Operand.Pointer.Region, Operand.Type, Call.At.Now.Path});
+    Made.Cause = Seen.Differing.size();
+    // It may yet be withdrawn, so it must not hide another fault.
+    Operand.IsReported = false;
+  }
   Made.RestsOnDeclaredType =
-      IsOnlyDeclared &&
+      IsOnlyDeclared && !IsCast &&
       !Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region).Bytes;
   noteOrigin(Made, Call.At, Operand.Pointer);
   // The other scalars are wrong for the same reason.
@@ -188,6 +214,18 @@ static void checkAttributeSize(CublasCall &Call, Suspicions &Found) {
 namespace {
 
 class TypeMismatch final : public Check {
+  void entryStarts() override { Seen = {}; }
+
+  bool stands(flow::Memory &, flow::Suspicion &Made) override {
+    if (Made.Cause == 0)
+      return true;
+    const StorageCast &Wrong = Seen.Differing[Made.Cause - 1];
+    return llvm::any_of(Seen.Matching, [&](const StorageCast &Right) {
+      return Right.Storage == Wrong.Storage && Right.Type == Wrong.Type &&
+             !Right.Path.contradictions(Wrong.Path).empty();
+    });
+  }
+
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
     checkAttributeSize(Call, Found);
     for (Access &Each : Call.Accesses) {
@@ -198,11 +236,13 @@ class TypeMismatch final : public Check {
         checkElementSize(Call, Each, Found);
       else if (Each.Shape->Kind == api::OperandKind::Data ||
                Each.Shape->Kind == api::OperandKind::Scalar)
-        checkType(Call, Each, Found);
+        checkType(Call, Each, Seen, Found);
     }
     if (Found.empty())
       checkConstraints(Call, api::Fault::TypeMismatch, Found);
   }
+
+  Casts Seen;
 };
 
 } // namespace

@@ -73,6 +73,7 @@ void add(const report::Statistics &Part, report::Statistics &Sum) {
         &Statistics::OverBudget})
     Sum.*Count += Part.*Count;
   append_range(Sum.UnknownSources, Part.UnknownSources);
+  append_range(Sum.Losses, Part.Losses);
 }
 
 void mergeSources(std::vector<report::UnknownSource> &Sources) {
@@ -170,7 +171,7 @@ private:
   }
 
   std::string keyFor(const Job &Work) const {
-    std::string Bytes = toBytes(Run.ToolVersion, Work.IsWhole,
+    std::string Bytes = toBytes(Run.ToolVersion, Run.Traced, Work.IsWhole,
                                 managesHeap(Work), Work.Config->analysisKey());
     for (const std::string &File : Work.Unread)
       Bytes += toBytes(File, Run.Disk.answer(File, Question::Contents));
@@ -202,6 +203,7 @@ private:
     checks::Settings Options = Work.Config->Settings;
     Options.PageableMemoryAccess |= managesHeap(Work);
     Options.WholeProgram = Work.IsWhole;
+    Options.Traced = Run.Traced;
     std::string Bytes = toBytes(checks::analyze(Inputs, Options));
     if (Run.KeepsStore)
       Run.Store.put(Work.Key, Bytes);
@@ -215,6 +217,7 @@ private:
     Done.try_emplace(Work.Key, Bytes);
     append_range(Readings.back().Findings, Part->Findings);
     append_range(Result.All.Gaps, Part->Gaps);
+    append_range(Result.All.Traces, Part->Traces);
     // The same whether or not a program without cuBLAS was left out.
     if (Part->Stats.Calls == 0 && Part->Gaps.empty())
       return true;

@@ -339,6 +339,9 @@ inline constexpr const char *DeviceAddress = "<deviceAddress>";
 inline constexpr const char *Wait = "<wait>";
 /// (pointer): it is kept where the analysis does not follow.
 inline constexpr const char *Escape = "<escape>";
+/// (memory, bytes, count): its type says that it holds this many rows, or
+/// columns, which lie these bytes apart.
+inline constexpr const char *Rows = "<rows>";
 /// (axis), in a kernel: threadIdx, blockIdx, blockDim and gridDim. The axes x,
 /// y and z are 0, 1 and 2.
 inline constexpr const char *ThreadIndex = "<threadIdx>";

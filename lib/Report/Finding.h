@@ -93,18 +93,27 @@ struct UnknownSource {
   unsigned Arguments = 0;
 };
 
+/// How much went undecided for one reason.
+struct Lost {
+  std::string Reason;
+  unsigned Pointers = 0;
+  unsigned Suspicions = 0; ///< Faults on a path that may not be real.
+};
+
 struct Statistics {
   unsigned Calls = 0;
   /// Pointer arguments, by whether they are on the side that cuBLAS needs.
   unsigned Right = 0, Wrong = 0, Undecided = 0;
   unsigned Functions = 0, Skipped = 0, OverBudget = 0;
   std::vector<UnknownSource> UnknownSources; ///< Most arguments first.
+  std::vector<Lost> Losses; ///< A reason may stand more than once.
 };
 
 struct Results {
   std::vector<Finding> Findings; ///< Sorted.
   std::vector<Gap> Gaps;         ///< Sorted.
   Statistics Stats;
+  std::vector<Note> Traces; ///< For --trace: a line, and what is known there.
 };
 
 } // namespace cublas_lint::report

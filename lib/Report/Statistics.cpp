@@ -3,9 +3,27 @@
 
 #include "llvm/Support/Format.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace cublas_lint::report {
+
+static void printLosses(ArrayRef<Lost> Losses, raw_ostream &OS) {
+  std::map<std::string, std::pair<unsigned, unsigned>> Totals;
+  for (const Lost &Each : Losses) {
+    Totals[Each.Reason].first += Each.Pointers;
+    Totals[Each.Reason].second += Each.Suspicions;
+  }
+  std::multimap<std::pair<unsigned, unsigned>, StringRef, std::greater<>>
+      Largest;
+  for (const auto &[Reason, Counts] : Totals)
+    Largest.emplace(Counts, Reason);
+  if (!Largest.empty())
+    OS << "pointers suspicions  lost to\n";
+  for (const auto &[Counts, Reason] : Largest)
+    OS << format("%8u %10u  ", Counts.first, Counts.second) << Reason << '\n';
+}
 
 void printStatistics(const Statistics &Stats, raw_ostream &OS) {
   unsigned Pointers = Stats.Right + Stats.Wrong + Stats.Undecided;
@@ -23,6 +41,7 @@ void printStatistics(const Statistics &Stats, raw_ostream &OS) {
   Row("functions", Stats.Functions);
   Row("  skipped", Stats.Skipped);
   Row("  over budget", Stats.OverBudget);
+  printLosses(Stats.Losses, OS);
   if (Stats.UnknownSources.empty())
     return;
   OS << "most worth declaring, by the arguments that depend on them:\n";

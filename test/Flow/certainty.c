@@ -52,6 +52,13 @@ void aMaskImpliesItsBit(cublasHandle_t h) {
     SCALE(x); // CHECK: :[[@LINE]]:11: warning: 'x' is host memory
 }
 
+void aLibraryFunctionOfAnInput(cublasHandle_t h) {
+  int a = input();
+  float *x = a != 2 ? deviceFloats(16) : hostFloats(16);
+  if (abs(a - 2))
+    SCALE(x);
+}
+
 void aJoinForgetsHalfOfACondition(cublasHandle_t h) {
   int a = input(), b = input();
   float *host = hostFloats(16), *device = deviceFloats(16), *x = host;
@@ -157,6 +164,13 @@ void aTagSaysWhatTheStorageHolds(cublasHandle_t h, struct Tensor *t) {
 }
 void aCastOfRawStorageSaysNothing(cublasHandle_t h, struct Tensor *t) {
   SCALE_HALF((float *)t->raw);
+}
+void aDispatchNamesOneTypeTwice(cublasHandle_t h, struct Tensor *t) {
+  if (t->isHalf == 0)
+    OK(cublasScalEx(h, 16, &one, CUDA_R_32F, (float *)t->raw, CUDA_R_32F, 1, CUDA_R_32F));
+  else
+    OK(cublasScalEx(h, 16, &one, CUDA_R_32F, (double *)t->raw, CUDA_R_32F, 1, CUDA_R_32F));
+  // CHECK: :[[@LINE-1]]:46: warning: '(double *)t->raw' points to double
 }
 void aDeclaredTypeDoes(cublasHandle_t h, float *x) {
   SCALE_HALF(x); // CHECK: :[[@LINE]]:14: warning: 'x' points to float

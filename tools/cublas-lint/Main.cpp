@@ -6,6 +6,7 @@
 #include "Options.h"
 #include "Queries.h"
 #include "Reporting.h"
+#include "Trace.h"
 #include "WriteDatabase.h"
 
 #include "Report/Print.h"
@@ -63,13 +64,14 @@ Expected<ExitCode> run() {
   Expected<driver::Configurations> Configs = readConfigurations();
   if (!Configs)
     return Configs.takeError();
-  if (!writesDatabase() && !dumpsIR())
+  if (!writesDatabase() && !dumpsIR() && !traces())
     return lintAndReport(*Configs);
   Expected<std::unique_ptr<Pass>> Loaded = load(request(), *Configs);
   if (!Loaded)
     return Loaded.takeError();
-  if (Error Failure =
-          dumpsIR() ? dumpIR(**Loaded) : writeDatabase((*Loaded)->Whole))
+  if (Error Failure = dumpsIR()  ? dumpIR(**Loaded)
+                      : traces() ? trace(**Loaded)
+                                 : writeDatabase((*Loaded)->Whole))
     return Failure;
   return Clean;
 }

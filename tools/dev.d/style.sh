@@ -90,5 +90,7 @@ format() {
   on_files cxx "$llvm/bin/clang-format" -i
   on_files python "$linters/ruff" check --quiet --select I --fix
   on_files python "$linters/ruff" format --quiet
+  local listed
+  listed=$(python3 tools/dev.d/list_checks.py docs) && echo "$listed" >docs/checks.md
   ((${#failed[@]} == 0))
 }

@@ -78,11 +78,13 @@ struct RecordSchema {
       Visit(X.Where, X.Function, X.Reason, X.IsFailure);
     else if constexpr (std::is_same_v<Record, report::UnknownSource>)
       Visit(X.Kind, X.Name, X.Arguments);
+    else if constexpr (std::is_same_v<Record, report::Lost>)
+      Visit(X.Reason, X.Pointers, X.Suspicions);
     else if constexpr (std::is_same_v<Record, report::Statistics>)
       Visit(X.Calls, X.Right, X.Wrong, X.Undecided, X.Functions, X.Skipped,
-            X.OverBudget, X.UnknownSources);
+            X.OverBudget, X.UnknownSources, X.Losses);
     else
-      Visit(X.Findings, X.Gaps, X.Stats);
+      Visit(X.Findings, X.Gaps, X.Stats, X.Traces);
   }
 };
 

@@ -7,6 +7,7 @@
 #include "Driver/Parsing/Workers.h"
 #include "Driver/Project/Files.h"
 #include "Driver/Project/Outline.h"
+#include "Report/Finding.h"
 
 #include <string>
 
@@ -30,6 +31,7 @@ struct Context {
   bool KeepsStore = false;
   /// Changes with every build of this program and of Clang.
   std::string ToolVersion;
+  std::vector<report::Location> Traced; ///< By --trace.
   Effort Spent;
 };
 

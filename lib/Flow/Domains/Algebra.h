@@ -43,8 +43,11 @@ enum class SymbolKind : uint8_t {
   Input,   ///< Chosen by whoever runs the program.
   Counter, ///< The turns that a loop has made.
   Pitch,
-  Index,     ///< A result of amax or amin; A is the length searched.
-  Workspace, ///< The bytes that a heuristic asks for; A is their limit.
+  Index,      ///< A result of amax or amin; A is the length searched.
+  Workspace,  ///< The bytes that a heuristic asks for; A is their limit.
+  Thread,     ///< threadIdx, on one axis.
+  Block,      ///< blockIdx.
+  LaunchSize, ///< blockDim or gridDim.
   Derived,
 };
 

@@ -41,8 +41,6 @@ Loss Memory::lossOf(const State &S, Value V) {
 }
 
 bool Memory::isFromOutside(const State &S, Value V) {
-  if (V.isInteger())
-    return !V.Number.isConstant() && !Math.lossOf(V.Number);
   if (!V.isPointer())
     return false;
   const Value Start =
@@ -167,6 +165,13 @@ const Object &Memory::untouched(const State &S, RegionId Id) {
       Contents.Bytes = Polynomial{Variable->Bytes};
   }
   return Contents;
+}
+
+void Memory::setSize(RegionId Id, Polynomial Bytes) {
+  assert(region(Id).Kind == RegionKind::Foreign &&
+         "others get theirs when allocated");
+  untouched(State(), Id);
+  Untouched[{Id, 0}]->Bytes = Bytes;
 }
 
 const Object &Memory::object(const State &S, RegionId Id) {

@@ -45,7 +45,7 @@ public:
                api::DataType Element = api::Untyped);
   /// Why V is not known; of a pointer, why its target is not.
   Loss lossOf(const State &S, Value V);
-  /// Whether V, or what it points to, comes from whoever runs the program.
+  /// Whether V points to data from whoever runs the program.
   bool isFromOutside(const State &S, Value V);
   /// The bytes of the results and of the count that a query gives.
   std::pair<Value, Value> answer(Heuristic Query);
@@ -66,6 +66,8 @@ public:
   Value allocate(State &S, const Region &Shape, std::optional<Polynomial> Bytes,
                  Value Fill);
   void release(State &S, Value Pointer, Site Where);
+  /// Gives a foreign region its size, on all paths that have not changed it.
+  void setSize(RegionId Id, Polynomial Bytes);
   /// Gives a global the contents that it has at the start of the program.
   void setInitial(RegionId Id, Object Contents) {
     Initial[Id] = std::move(Contents);

@@ -86,6 +86,9 @@ struct Region {
   /// Zero if the pointer is null. It is the constant 1 where that cannot be.
   Polynomial Address{1};
   Polynomial Pitch, RowBytes;
+  /// The two sides of the matrix that its class keeps in it, if any shape is
+  /// allowed.
+  std::array<Polynomial, 2> Sides;
   Loss Lost; ///< Why a foreign region or a choice is not known better.
   llvm::SmallVector<RegionId, 0> Members;
 };

@@ -217,7 +217,8 @@ LossKind Interpreter::lossIn(State &S, const Invocation &Made) {
     return LossKind::CompileError;
   if (!Callee->Code->IsSystem && !Callee->Modelled)
     return LossKind::NoDefinition;
-  // strcmp(argv[1], "-v") is the user's choice, and toupper('n') is not.
+  // strcmp(argv[1], "-v") is the user's choice, and toupper('n') is not. Nor is
+  // abs(n), which is tied to n in a way that is not followed.
   const bool ReadsInput =
       Callee->Modelled && (Callee->Modelled->Does == Behaviour::ReturnsInput ||
                            Callee->Modelled->Does == Behaviour::ScansInput);
@@ -352,23 +353,10 @@ void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
                                           ? Value::integer({})
                                           : operand(In, S, Made.Written.Stream))
                             : std::nullopt;
-  bool HasIndex = false;
-  for (const Value &Given : Made.Arguments) {
-    HasIndex |= Given.From == Origin::OneBased;
-    if (Given.isPointer())
-      Memory::forEachValue(Heap.object(S, Given.Region),
-                           [&](const Value &Held) {
-                             HasIndex |= Held.From == Origin::OneBased;
-                           });
-  }
-  // A kernel is followed only to see how it uses an index from cuBLAS.
-  if (HasIndex && Made.Callee && Made.Callee->hasBody() &&
-      mayFollow(*Made.Callee)) {
-    const llvm::SaveAndRestore Device(IsOnDevice, true);
-    const llvm::SaveAndRestore Unfinished(Verdicts.Pending, {});
-    Batch Thrown;
-    invoke(*Made.Callee, {S}, [&](State &) { return Made.Arguments; }, Thrown);
-  }
+  if (Made.Callee && Made.Callee->hasBody() && mayFollow(*Made.Callee) &&
+      Checks.entersKernel(moment(S),
+                          {Made.Callee, Made.Written, Made.Arguments}))
+    runKernel(S, Made);
   S.Work.enqueue(Stream);
   Streams Queued = S.Work;
   for (const auto [Passed, Given] :
@@ -430,6 +418,9 @@ Batch Interpreter::call(Frame &In, const Instruction &Next, Batch States) {
                                          {lossIn(S, Made), Where});
         if (Written.IsLaunch)
           launch(In, S, Made);
+        else if (Callee && Callee->Modelled &&
+                 Callee->Modelled->Does == Behaviour::Locates)
+          S.Result = coordinate(Made);
         else
           S.Result = Callee && Callee->Routine    ? callCublas(S, Made)
                      : Callee && Callee->Modelled ? callModel(S, Made)

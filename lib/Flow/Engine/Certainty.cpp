@@ -39,9 +39,12 @@ Loss Certainty::doubtAbout(const Conditions &Path,
     llvm::SmallVector<Symbol> Unknowns;
     Math.leaves(Test.Subject, Unknowns);
     Math.leaves(Test.Subject, All);
-    // Inputs, and the counters of loops, are known to be independent.
+    // Inputs, counters and the coordinates of a thread are known to be
+    // independent.
     llvm::erase_if(Unknowns, [&](Symbol Each) {
-      return llvm::is_contained({SymbolKind::Input, SymbolKind::Counter},
+      return llvm::is_contained({SymbolKind::Input, SymbolKind::Counter,
+                                 SymbolKind::Thread, SymbolKind::Block,
+                                 SymbolKind::LaunchSize},
                                 Math.info(Each).Kind);
     });
     llvm::sort(Unknowns);

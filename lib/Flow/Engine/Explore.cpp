@@ -10,7 +10,10 @@ namespace {
 class Explorer {
 public:
   Explorer(const Program &Code, const Facts &Known, Observer &Checks)
-      : Code(Code), Known(Known), Checks(Checks), Covered(Code) {}
+      : Code(Code), Known(Known), Checks(Checks), Covered(Code),
+        Classes(Code, Known) {
+    Covered.Classes = &Classes;
+  }
 
   Exploration run() {
     std::vector<FunctionId> Order = Code.topDown();
@@ -91,6 +94,7 @@ private:
       }
     for (const LinkedFunction *Function : Guarded) {
       Coverage Unused(Code);
+      Unused.Classes = &Classes;
       for (Suspicion &Each :
            Interpreter(Code, Known, Checks, Unused, Entry::Recheck)
                .run(static_cast<FunctionId>(Function - Code.Functions.data())))
@@ -120,6 +124,7 @@ private:
   const Facts &Known;
   Observer &Checks;
   Coverage Covered;
+  Invariants Classes;
   llvm::DenseSet<FunctionId> Abandoned;
   Exploration Result;
 };

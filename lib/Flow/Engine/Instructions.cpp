@@ -55,6 +55,25 @@ void Interpreter::touch(State &S, const MemoryUse &Use) {
     });
 }
 
+void Interpreter::announceElement(State &S, const ElementAccess &Use) {
+  if (!Use.Pointer.isPointer() || (Loops.empty() && !IsOnDevice) ||
+      Approximated)
+    return;
+  // A variable is no array.
+  const std::optional<Polynomial> Bytes =
+      Heap.object(S, Use.Pointer.Region).Bytes;
+  if (const Moment At = moment(S);
+      At.turnsMade() <= 1 && (!Bytes || !Bytes->isConstant() ||
+                              Bytes->Constant > 2 * PointerType.Bytes))
+    Checks.elementAccess(At, Use);
+}
+
+/// Matrices hold floating-point numbers, or bytes.
+static bool isElement(Type Ty) {
+  return Ty.Kind == TypeKind::Real ||
+         (Ty.Kind == TypeKind::Signed && Ty.Bytes == 1);
+}
+
 Value Interpreter::assumeSpace(State &S, Value Pointer, Space Where,
                                bool IsDeclared) {
   if (Where == Space::Unknown || Pointer.isZero() || Pointer.isUndefined() ||
@@ -106,6 +125,10 @@ Value Interpreter::evaluate(Frame &In, State &S, const Instruction &Next) {
   case Opcode::Offset:
     return advance(Heap, A, operand(In, S, Next.B), Next.Immediate);
   case Opcode::FieldAddress:
+    if (FieldOwners && A.isPointer())
+      if (std::vector<Value> &Known = (*FieldOwners)[Home.Fields[Next.Index]];
+          !llvm::is_contained(Known, A))
+        Known.push_back(A);
     A = advance(Heap, A, Value::integer({Next.Immediate}), 1);
     A.Element = api::Untyped;
     return A;
@@ -117,9 +140,13 @@ Value Interpreter::evaluate(Frame &In, State &S, const Instruction &Next) {
     return Value::integer({!Heap.isDead(S, A.Region)});
   case Opcode::Load: {
     touch(S, {A, Next.Ty.Bytes, false, !IsOnDevice});
+    if (isElement(Next.Ty))
+      announceElement(S, {A});
     const Value Loaded = Heap.load(S, A, Next.Ty, In.Current);
     if (!Next.Ty.isPointer())
       return Loaded;
+    if (Next.Index != None)
+      assumeInvariant(S, Home.Fields[Next.Index], A, Loaded);
     const Fact Holds = Heap.Known.ofResult(In.Current);
     return retype(Heap,
                   Holds.IsDeclared ? assumeSpace(S, Loaded, Holds.Where, true)
@@ -156,6 +183,8 @@ void Interpreter::execute(Frame &In, State &S, const Instruction &Next) {
     return S.Objects.erase(A.Region);
   case Opcode::Store:
     touch(S, {A, Next.Ty.Bytes, true, !IsOnDevice});
+    if (isElement(Next.Ty))
+      announceElement(S, {A, true, operand(In, S, Next.B)});
     return Heap.store(S, A,
                       Next.B.Kind == OperandKind::Unknown
                           ? Heap.opaque()

@@ -223,7 +223,7 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
   return States;
 }
 
-Suspicions Interpreter::run(FunctionId Root) {
+Batch Interpreter::start(FunctionId Root) {
   const LinkedFunction &Start = Code.Functions[Root];
   RootLimit = (Start.Computes   ? Limit.EntrySteps
                : Start.isMain() ? Limit.MainSteps
@@ -231,6 +231,7 @@ Suspicions Interpreter::run(FunctionId Root) {
               (Limit.StepsPerInstruction * Start.Code->size());
   AbortLimit = Limit.GiveUpFactor * RootLimit;
   Verdicts.EntryPoint = &Start;
+  Checks.entryStarts();
   if (Mode != Entry::Primary)
     ReachedBefore = Covered.Reached;
   const bool StartsProgram = Start.isMain() && Mode != Entry::Speculative;
@@ -262,17 +263,23 @@ Suspicions Interpreter::run(FunctionId Root) {
     Arguments.push_back(Unknown);
   }
   Batch Thrown;
-  invoke(Start, std::move(States), [&](State &) { return Arguments; }, Thrown);
+  return invoke(
+      Start, std::move(States), [&](State &) { return Arguments; }, Thrown);
+}
+
+Suspicions Interpreter::run(FunctionId Root) {
+  start(Root);
   assert(Stack.empty() && Loops.empty() && Verdicts.Pending.Suspected.empty() &&
          "all that started has ended");
   Verdicts.settle(Findings);
   std::set<std::pair<uint32_t, std::string>> Causes;
-  llvm::erase_if(Findings, [&](const Suspicion &Each) {
-    return !Checks.stands(Heap, Each) ||
-           (Each.Cause && !Each.Doubt &&
-            !Causes.emplace(Each.Cause, Each.Finding.Check).second);
-  });
-  return std::move(Findings);
+  Suspicions Standing;
+  for (Suspicion &Each : Findings)
+    if (Checks.stands(Heap, Each) &&
+        (!Each.Cause || Each.Doubt ||
+         Causes.emplace(Each.Cause, Each.Finding.Check).second))
+      Standing.push_back(std::move(Each));
+  return Standing;
 }
 
 } // namespace cublas_lint::flow

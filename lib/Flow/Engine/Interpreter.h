@@ -8,6 +8,7 @@
 
 #include "Flow/Domains/PureResults.h"
 #include "Flow/Engine/Certainty.h"
+#include "Flow/Engine/Invariants.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
@@ -32,7 +33,8 @@ struct Coverage {
   llvm::BitVector Entered, Skipped; ///< By function.
   llvm::BitVector Dispatched;       ///< Entered through a pointer to it.
   std::vector<uint8_t> Overruns;
-  bool RegistersMemory; ///< Some code registers host memory with CUDA.
+  Invariants *Classes = nullptr; ///< Null while they are being inferred.
+  bool RegistersMemory;          ///< Some code registers host memory with CUDA.
 };
 
 class Interpreter {
@@ -44,14 +46,15 @@ public:
 
   /// Those with a Doubt are not to be reported.
   Suspicions run(FunctionId Root);
+  /// Runs a function only to Look at its results. False if it did not end.
+  bool runAlone(FunctionId Function,
+                llvm::function_ref<void(const Aftermath &)> Look);
   bool ranOutOfSteps() const { return Steps > RootLimit; }
   bool gaveUp() const { return IsAborted; }
 
 private:
-  struct Loop {
-    int32_t Head = None, End = None;
+  struct Loop : RunningLoop {
     Batch Repeating;
-    unsigned Turn = 0;
 
     Symbol Counter = 0; ///< Once it is widened.
     bool IsDecided = true;
@@ -88,6 +91,7 @@ private:
   void send(Frame &In, int32_t Target, State S);
   void branch(Frame &In, const Instruction &Next, Batch States);
   void raise(Frame &In, int32_t Target, Batch States);
+  Batch start(FunctionId Root);
   Batch startProgram(const LinkedFunction &Main);
   void initializeGlobal(int32_t Global);
   Moment moment(State &S) {
@@ -97,7 +101,9 @@ private:
             Counters,
             Mode != Entry::Primary,
             Mode == Entry::Recheck,
-            static_cast<int64_t>(Steps)};
+            static_cast<int64_t>(Steps),
+            llvm::ArrayRef(Loops),
+            IsOnDevice};
   }
   /// Gathers what Check finds on S, for judge.
   void suspect(State &S,
@@ -111,6 +117,8 @@ private:
   void execute(Frame &In, State &S, const Instruction &Next);
   Value evaluate(Frame &In, State &S, const Instruction &Next);
   Value assumeSpace(State &S, Value Pointer, Space Where, bool IsDeclared);
+  void assumeInvariant(State &S, int32_t Field, Value Address, Value Loaded);
+  void announceElement(State &S, const ElementAccess &Use);
   void touch(State &S, const MemoryUse &Use);
   static void assign(const Frame &In, State &S, int32_t Register, Value To);
 
@@ -147,6 +155,8 @@ private:
   Value answer(const Invocation &Made);
   Value callUnknown(State &S, const Invocation &Made);
   Value callCublas(State &S, const Invocation &Made);
+  void runKernel(const State &S, const Invocation &Made);
+  Value coordinate(const Invocation &Made);
   void launch(Frame &In, State &S, const Invocation &Made);
   void announceUnreachable(State &S,
                            llvm::function_ref<bool(RegionId)> IsCandidate);
@@ -171,17 +181,20 @@ private:
   llvm::BitVector ReachedBefore;
 
   std::vector<Activation *> Stack;
-  std::vector<Loop *> Loops;
+  std::vector<const RunningLoop *> Loops;
   std::vector<Symbol> Counters;
   llvm::DenseMap<const LinkedFunction *, unsigned> Running;
   llvm::DenseSet<int32_t> InitializedGlobals;
   /// The unknown functions that were called, each with the memory it was given.
   std::set<std::vector<int64_t>> Questions;
   PureResults Answered;
+  std::map<std::pair<llvm::StringRef, int64_t>, Polynomial> Coordinates;
   std::optional<Value> SharedAnswer; ///< Of the call that is being made.
 
   Suspicions Findings;
   Certainty Verdicts;
+  /// For runAlone: the objects whose fields were named.
+  std::optional<std::map<int32_t, std::vector<Value>>> FieldOwners;
   /// Paths that reach the same code in runs of their own.
   std::vector<Conditions> Absent;
   Loss Approximated; ///< Set while a loop is only approximated.

@@ -317,6 +317,8 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case Synchronizes:
     manageStreams(S, Made);
     return status();
+  case StatesRows:
+    return {};
   case FindsEntry: {
     const std::optional<int64_t> Key = Made.Arguments[1].constant();
     if (Key >= 0 && Key <= UINT32_MAX && Made.Arguments[0].isPointer() &&

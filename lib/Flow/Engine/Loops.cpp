@@ -3,6 +3,8 @@
 #include "Flow/Engine/Interpreter.h"
 #include "Flow/Engine/Merge.h"
 
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cublas_lint::flow {
@@ -42,6 +44,9 @@ void Interpreter::noteTest(Frame &In, State &S, Polynomial Test,
                            const Instruction &Next) {
   Loop &Tested = *In.Loops.back();
   const Instruction &Before = *(&Next - 1);
+  if (Tested.Turn == 0 && Before.Op == Opcode::Less)
+    Tested.Span = Math.sub(operand(In, S, Before.B).Number,
+                           operand(In, S, Before.A).Number);
   if (Test.isConstant() && Before.Op >= Opcode::NotEqual &&
       Before.Op <= Opcode::LessEqual) {
     const Polynomial Gap = Math.sub(operand(In, S, Before.B).Number,
@@ -215,19 +220,25 @@ void Interpreter::widen(Frame &In, Loop &Running, State Head) {
 void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
   const std::vector<Instruction> &Body = In.Function->body().Code;
   const Loss Rough{LossKind::Loop, In.Function->First + Running.Head};
+  llvm::MapVector<int32_t, const Instruction *> Variables;
+  llvm::SetVector<int64_t> Slots;
+  for (const Instruction &Each :
+       llvm::ArrayRef(Body).slice(Running.Head, Running.End - Running.Head))
+    if (Each.Op == Opcode::Move && Each.Dest < Body[Running.Head].Immediate)
+      Variables[Each.Dest] = &Each;
+    else if (Each.Op == Opcode::Store && Each.A.Kind == OperandKind::Slot)
+      Slots.insert(Each.A.Value);
   const auto Blur = [&](State &S) {
     const llvm::SaveAndRestore Blame(Math.Occasion, Rough);
-    for (const Instruction &Each :
-         llvm::ArrayRef(Body).slice(Running.Head, Running.End - Running.Head)) {
-      if (Each.Op == Opcode::Move && Each.Dest < Body[Running.Head].Immediate) {
-        Heap.escape(S, operand(In, S, {OperandKind::Register, Each.Dest}));
-        assign(In, S, Each.Dest,
-               Heap.unknown(Each.Ty, SymbolKind::Blurred,
-                            In.Function->First + (&Each - Body.data())));
-      } else if (Each.Op == Opcode::Store && Each.A.Kind == OperandKind::Slot) {
-        Heap.clobber(S, operand(In, S, Each.A), {.Keeps = false});
-      }
+    for (const auto &[Register, Last] : Variables) {
+      Heap.escape(S, operand(In, S, {OperandKind::Register, Register}));
+      assign(In, S, Register,
+             Heap.unknown(Last->Ty, SymbolKind::Blurred,
+                          In.Function->First + (Last - Body.data())));
     }
+    for (const int64_t Slot : Slots)
+      Heap.clobber(S, operand(In, S, {OperandKind::Slot, Slot}),
+                   {.Keeps = false});
   };
   reduce(Heap, States, 1);
   Blur(States.front());
@@ -246,7 +257,8 @@ void Interpreter::approximate(Frame &In, Loop &Running, Batch States) {
 }
 
 void Interpreter::runLoop(Frame &In, int32_t Head, Batch States) {
-  Loop Running{.Head = Head, .End = In.Function->body().Code[Head].Target};
+  Loop Running{{In.Function, Head, In.Function->body().Code[Head].Target,
+                static_cast<int64_t>(Steps)}};
   const uint64_t StepsBefore = Steps;
   In.Loops.push_back(&Running);
   Loops.push_back(&Running);

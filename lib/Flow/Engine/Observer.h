@@ -22,6 +22,16 @@ struct Activation {
   llvm::SmallVector<Conditions, 0> OtherTargets;
 };
 
+/// A loop that is running.
+struct RunningLoop {
+  const LinkedFunction *Function = nullptr;
+  int32_t Head = None, End = None;
+  int64_t Started = 0; ///< By Moment::Clock.
+  unsigned Turn = 0;
+  /// Its turns, if it counts up by one: `n - i` at its first test of `i < n`.
+  std::optional<Polynomial> Span;
+};
+
 /// A point on one path.
 struct Moment {
   Memory &Heap;
@@ -32,7 +42,17 @@ struct Moment {
   bool IsSpeculative = false;
   /// The call was seen before, with more context. Statistics leave it out.
   bool IsRepeat = false;
-  int64_t Clock = 0; ///< Grows with every instruction.
+  int64_t Clock = 0;                         ///< Grows with every instruction.
+  llvm::ArrayRef<const RunningLoop *> Loops; ///< Outermost first.
+  bool IsOnDevice = false;
+
+  /// The turns that the running loops have finished, together.
+  unsigned turnsMade() const {
+    unsigned Sum = 0;
+    for (const RunningLoop *Each : Loops)
+      Sum += Each->Turn;
+    return Sum;
+  }
 
   /// The innermost running instruction outside system headers.
   Site site() const {
@@ -87,6 +107,14 @@ struct MemoryUse {
   bool IsAwaited = false;      ///< The host waits for the copy.
 };
 
+/// A load or store of a number, in a kernel or at the start of a loop: on the
+/// first turn of all running loops, or on the second of one.
+struct ElementAccess {
+  Value Pointer;
+  bool IsWrite = false;
+  Value Stored;
+};
+
 /// A call that is not followed and is not cuBLAS's: a modelled function, a
 /// kernel launch, or unknown code.
 struct ExternalCall {
@@ -107,17 +135,27 @@ struct LoopTurn {
 class Observer {
 public:
   virtual ~Observer() = default;
+  /// Regions and symbols are numbered afresh for each entry point.
+  virtual void entryStarts() {}
   virtual void cublasCall(CublasCall &, Suspicions &) {}
   virtual void externalCall(const Moment &, const ExternalCall &,
                             Suspicions &) {}
+  /// Follows the externalCall of a launch. True runs the kernel on a copy of
+  /// the
+  /// path, for one thread with unknown coordinates.
+  virtual bool entersKernel(const Moment &, const ExternalCall &) {
+    return false;
+  }
+  virtual void elementAccess(const Moment &, const ElementAccess &) {}
   /// Only for device or shared memory, or through a 1-based index.
   virtual void memoryUse(const Moment &, const MemoryUse &, Suspicions &) {}
   /// The last pointer to a live handle or descriptor is gone.
   virtual void objectUnreachable(const Moment &, RegionId, Suspicions &) {}
   /// The moment is at the head of the loop.
   virtual void loopTurn(const Moment &, const LoopTurn &, Suspicions &) {}
-  /// An entry point has ended. False withdraws the suspicion.
-  virtual bool stands(const Memory &, const Suspicion &) { return true; }
+  /// An entry point has ended. The suspicion may be amended; false withdraws
+  /// it.
+  virtual bool stands(Memory &, Suspicion &) { return true; }
 };
 
 } // namespace cublas_lint::flow

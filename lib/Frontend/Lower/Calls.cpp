@@ -67,8 +67,37 @@ flow::Argument FunctionBuilder::objectArgument(Operand Address, QualType T,
           .IsReadOnly = IsReadOnly};
 }
 
+/// The type of the two-dimensional array of numbers whose start E is: `a`,
+/// `a[0]` or `&a[0][0]`.
+static const ConstantArrayType *matrixAt(const ASTContext &Context,
+                                         const Expr *E) {
+  E = E->IgnoreParenCasts();
+  if (const auto *Address = dyn_cast<UnaryOperator>(E);
+      Address && Address->getOpcode() == UO_AddrOf)
+    E = Address->getSubExpr()->IgnoreParenCasts();
+  while (const auto *Element = dyn_cast<ArraySubscriptExpr>(E)) {
+    const auto *Index = dyn_cast<IntegerLiteral>(Element->getIdx());
+    if (!Index || !Index->getValue().isZero())
+      return nullptr;
+    E = Element->getBase()->IgnoreParenCasts();
+  }
+  const ConstantArrayType *Outer =
+      E->getType().isNull() ? nullptr
+                            : Context.getAsConstantArrayType(E->getType());
+  const ConstantArrayType *Row =
+      Outer ? Context.getAsConstantArrayType(Outer->getElementType()) : nullptr;
+  return Row && Row->getElementType()->isRealFloatingType() ? Outer : nullptr;
+}
+
 flow::Argument FunctionBuilder::argument(const Expr *E, bool IsReference) {
-  return describeArgument(evaluate(E), E, E->getType(), IsReference);
+  const Operand Passed = evaluate(E);
+  if (const ConstantArrayType *Matrix =
+          E->getType()->isPointerType() ? matrixAt(Context, E) : nullptr)
+    callIntrinsic(
+        flow::intrinsic::Rows,
+        {Passed, Operand::integer(sizeOf(Context, Matrix->getElementType())),
+         Operand::integer(static_cast<int64_t>(Matrix->getZExtSize()))});
+  return describeArgument(Passed, E, E->getType(), IsReference);
 }
 
 flow::Argument FunctionBuilder::describeArgument(Operand Value, const Expr *E,
