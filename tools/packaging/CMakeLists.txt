@@ -10,6 +10,22 @@ write_basic_package_version_file(
   COMPATIBILITY SameMinorVersion
   ARCH_INDEPENDENT)
 
+# Each shell finds these by itself under a prefix such as /usr or ~/.local.
+set(Shells bash zsh fish)
+set(Scripts bash-completion/completions/cublas-lint zsh/site-functions/_cublas-lint
+            fish/vendor_completions.d/cublas-lint.fish)
+list(TRANSFORM Scripts PREPEND ${PROJECT_BINARY_DIR}/share/)
+foreach(Shell Script IN ZIP_LISTS Shells Scripts)
+  cmake_path(GET Script PARENT_PATH Folder)
+  file(MAKE_DIRECTORY ${Folder})
+  add_custom_command(
+    OUTPUT ${Script}
+    COMMAND cublas-lint --completion ${Shell} > ${Script}
+    DEPENDS cublas-lint
+    VERBATIM)
+endforeach()
+add_custom_target(completions ALL DEPENDS ${Scripts})
+
 # install_in(COMPONENT FOLDER WHAT...) takes WHAT as install() does. Everything is
 # also in the component "complete", which is the full tarball.
 function(install_in Component Folder)
@@ -53,6 +69,12 @@ install_in(linter share/doc/cublas-lint FILES ${Root}/README.md ${Root}/LICENSE)
 
 install_built(runtime bin cublas-confirm)
 install_built(runtime lib cublas-shim)
+if(TARGET cublas-shim-static)
+  install_built(runtime lib cublas-shim-static)
+  install_in(runtime lib FILES
+             ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cublas-shim-static.options)
+  install_in(runtime include DIRECTORY ${PROJECT_BINARY_DIR}/include/)
+endif()
 install_in(runtime share/doc/cublas-lint-runtime FILES ${Root}/LICENSE)
 
 set(CPACK_GENERATOR TGZ)

@@ -14,7 +14,7 @@ namespace cublas_lint::driver {
 void printVersion(raw_ostream &OS, StringRef Release) {
   OS << "cublas-lint " << Release << '\n'
      << "LLVM: " << clang::getClangFullVersion() << '\n'
-     << "API table: cuBLAS " << "13.11" << '\n';
+     << "API table: cuBLAS " << api::DescribedRelease << '\n';
 
   OS << "CUDA headers: ";
   if (Expected<Toolkit> Cuda = findToolkit({}))
