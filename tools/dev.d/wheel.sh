@@ -40,6 +40,8 @@ setup_old_root() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" /usr/sbin/debootstrap --variant=minbase \
     --include=python3-venv,python3-pip,git,g++,ca-certificates bullseye "$old_root" >/dev/null
+  # The tests mount this machine's over it.
+  "${as_root[@]}" touch "$old_root/etc/hosts"
   touch "$old_root.made"
 }
 
