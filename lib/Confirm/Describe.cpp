@@ -14,7 +14,14 @@ static bool isUsersLine(const Frame &Each) {
 static Frame placeOf(const Stack &Frames) {
   if (auto Lined = find_if(Frames, isUsersLine); Lined != Frames.end())
     return *Lined;
+  // A program that is installed as a package, or was given on the command line.
+  if (auto Python =
+          find_if(Frames, [](const Frame &Each) { return Each.IsPython; });
+      Python != Frames.end())
+    return *Python;
   auto Found = find_if_not(Frames, isInLibrary);
+  if (Found == Frames.end())
+    Found = Frames.begin();
   Frame Bare = Found == Frames.end() ? Frame() : *Found;
   Bare.Where = {Bare.Module};
   return Bare;
@@ -28,10 +35,13 @@ static std::string quoted(const Frame &Each) {
 static void addCallers(const Stack &Frames, report::Finding &Found) {
   constexpr size_t MostCallers = 6;
   const bool HasLines = any_of(Frames, isUsersLine);
-  bool IsPastPlace = false;
+  bool IsPastPlace = false, HasPythonLine = false;
   for (const Frame &Each : Frames) {
-    if (Found.Notes.size() >= MostCallers)
-      break;
+    // The innermost Python line is shown, however many frames come before it.
+    const bool IsFirstPythonLine = Each.IsPython && isUsersLine(Each) &&
+                                   !std::exchange(HasPythonLine, true);
+    if (Found.Notes.size() >= MostCallers && !IsFirstPythonLine)
+      continue;
     if (isUsersLine(Each)) {
       if (std::exchange(IsPastPlace, true))
         Found.Notes.push_back({Each.Where, "called from " + quoted(Each)});
@@ -40,7 +50,7 @@ static void addCallers(const Stack &Frames, report::Finding &Found) {
     } else if (!HasLines && !Each.Function.empty() && !isInLibrary(Each)) {
       Found.Notes.push_back({{Each.Module}, "called from " + quoted(Each)});
     }
-    if (Each.Function == "main")
+    if (Each.Function == "main" && !Each.IsPython)
       break;
   }
 }

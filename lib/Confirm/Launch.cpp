@@ -36,10 +36,15 @@ static void setEnvironment(const LaunchOptions &Options,
   append("LD_PRELOAD", Shim);
   // AddressSanitizer refuses to start behind a preloaded library.
   append("ASAN_OPTIONS", "verify_asan_link_order=0");
-  setenv(runtime::LogVariable, report::realPath(Options.Log).c_str(), 1);
+  for (const char *Variable : {runtime::LogVariable, runtime::LaunchedVariable})
+    setenv(Variable, report::realPath(Options.Log).c_str(), 1);
   setenv(runtime::OnFaultVariable, Options.OnFault.c_str(), 1);
   if (Options.PageableAccess)
     setenv(runtime::PageableVariable, "1", 1);
+  if (Options.FindsNonFinite)
+    setenv(runtime::NanVariable, "1", 1);
+  if (!Options.FollowsPools)
+    setenv(runtime::PoolsVariable, "0", 1);
   if (Options.IsDeep)
     setenv(runtime::InjectionVariable, Shim.c_str(), 1);
 }

@@ -12,6 +12,8 @@ struct LaunchOptions {
   std::string OnFault; ///< "log", "skip" or "abort".
   bool IsDeep = false;
   bool PageableAccess = false;
+  bool FindsNonFinite = false;
+  bool FollowsPools = true;
   /// Keeps stdout for the report.
   bool OutputToStderr = false;
 };

@@ -4,9 +4,12 @@
 #include "Runtime/Protocol.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -25,6 +28,19 @@ static Error addLine(StringRef Line, bool IsFirst, Records &All) {
     return createStringError("not a record of the shim");
   All.push_back(std::move(*Record));
   return Error::success();
+}
+
+/// Release 0.1 logged no "start", and a "count" only from a process that
+/// reached its exit. Its log is taken for that of one process, which may not
+/// have.
+static void addMissingStart(Records &All) {
+  auto Has = [&](StringRef Kind) {
+    return any_of(All, [&](const json::Object &Each) {
+      return Each.getString("record") == Kind;
+    });
+  };
+  if (Has("call") && !Has("start") && !Has("count") && !Has("end"))
+    All.push_back(json::Object{{"record", "start"}, {"process", "unknown"}});
 }
 
 Expected<Records> readRecords(StringRef Path) {
@@ -49,6 +65,7 @@ Expected<Records> readRecords(StringRef Path) {
     consumeError(std::move(Failure));
     All.push_back(json::Object{{"record", "full"}});
   }
+  addMissingStart(All);
   return All;
 }
 
@@ -76,16 +93,19 @@ static std::string text(const json::Object &Fields, StringRef Key) {
   return Fields.getString(Key).value_or("").str();
 }
 
-std::string modulePath(const json::Object &Address) {
+static std::string percentDecoded(const json::Object &Fields, StringRef Key) {
   std::string Path, Byte;
-  for (StringRef Rest = Address.getString("module").value_or("");
-       !Rest.empty();) {
+  for (StringRef Rest = Fields.getString(Key).value_or(""); !Rest.empty();) {
     const bool IsEscape = Rest.size() >= 3 && Rest.front() == '%' &&
                           tryGetFromHex(Rest.substr(1, 2), Byte);
     Path += IsEscape ? Byte.front() : Rest.front();
     Rest = Rest.drop_front(IsEscape ? 3 : 1);
   }
   return Path;
+}
+
+std::string modulePath(const json::Object &Address) {
+  return percentDecoded(Address, "module");
 }
 
 static std::vector<const json::Object *> objectsIn(const json::Object &Fields,
@@ -115,6 +135,28 @@ static Stack readStack(const json::Object &Record, StringRef Key) {
   return Frames;
 }
 
+/// Puts the Python frames of a record in place of the interpreter's own.
+static void addPythonFrames(const json::Object &Record, Stack &Frames) {
+  const auto Python = objectsIn(Record, "python");
+  if (Python.empty())
+    return;
+  auto IsInterpreter = [](const Frame &Each) {
+    const StringRef Name = sys::path::filename(Each.Module);
+    return Name.starts_with("python") || Name.starts_with("libpython") ||
+           Name.starts_with("libffi") || Name.starts_with("_ctypes.") ||
+           Name.starts_with("_cffi_");
+  };
+  Frames.erase(find_if(Frames, IsInterpreter), Frames.end());
+  for (const json::Object *Each : Python)
+    Frames.push_back(
+        {percentDecoded(*Each, "function"),
+         "",
+         {percentDecoded(*Each, "file"),
+          unsigned(std::max<int64_t>(Each->getInteger("line").value_or(0), 0)),
+          1},
+         /*IsPython=*/true});
+}
+
 static Event readEvent(const json::Object &Record, EventKind Kind) {
   Event Seen{Kind,
              text(Record, "routine"),
@@ -134,6 +176,7 @@ static Event readEvent(const json::Object &Record, EventKind Kind) {
     Callee.back().Where.Line = Callee.back().Where.Column = 0;
     Seen.Call.insert(Seen.Call.begin(), Callee.back());
   }
+  addPythonFrames(Record, Seen.Access.empty() ? Seen.Call : Seen.Access);
   return Seen;
 }
 
@@ -144,8 +187,37 @@ json::Object endingRecord(Ending How, bool WantedDeep) {
                       {"deep", WantedDeep}};
 }
 
+/// A process that the program itself told to end, as a pool of workers does,
+/// has done its work if the program then succeeded.
+static bool wasCutShort(const Records &All) {
+  StringMap<int> Running;
+  StringSet<> Dismissed;
+  int Launches = 0;
+  for (const json::Object &Record : All) {
+    const std::string Name = text(Record, "record"),
+                      Process = text(Record, "process");
+    if (Name == "start") {
+      ++Running[Process];
+    } else if (Name == "count") {
+      --Running[Process];
+    } else if (Name == "dismiss") {
+      Dismissed.insert(Process);
+    } else if (Name == "launch") {
+      ++Launches;
+    } else if (Name == "end") {
+      Launches = std::max(Launches - 1, 0);
+      for (StringRef Worker : Dismissed.keys())
+        Running.erase(Worker);
+      Dismissed.clear();
+    }
+  }
+  return Launches > 0 ||
+         any_of(Running, [](const auto &Each) { return Each.second > 0; });
+}
+
 Run interpret(const Records &All) {
   Run Into;
+  Into.WasCutShort = wasCutShort(All);
   for (const json::Object &Record : All) {
     const std::string Name = text(Record, "record");
     auto Integer = [&](StringRef Key) {
@@ -160,6 +232,7 @@ Run interpret(const Records &All) {
       Into.Events.push_back(readEvent(Record, *Kind));
     } else if (Name == "count") {
       Into.Calls += Integer("calls");
+      Into.LooseOperands += Integer("looseOperands");
     } else if (Name == "unloaded") {
       Into.WasShimLoaded = false;
     } else if (Name == "full") {

@@ -1,4 +1,4 @@
-// The shim's log, as docs/runtime.md describes it.
+// The shim's log, as docs/runtime-formats.md describes it.
 
 #ifndef CUBLAS_LINT_CONFIRM_LOG_H
 #define CUBLAS_LINT_CONFIRM_LOG_H
@@ -28,6 +28,7 @@ std::string modulePath(const llvm::json::Object &Address);
 struct Frame {
   std::string Function, Module;
   report::Location Where; ///< Line 0 without debug information.
+  bool IsPython = false;
 };
 /// Innermost first.
 using Stack = std::vector<Frame>;
@@ -38,7 +39,7 @@ struct Event {
   EventKind Kind;
   std::string Symbol, Check, Message, Operand, OtherOperand, CauseText;
   Stack Call;   ///< Of the cuBLAS call.
-  Stack Access; ///< Of the host access at fault, if that is the fault.
+  Stack Access; ///< Of the host access or graph launch, if that is at fault.
   Stack Cause;
 };
 
@@ -53,7 +54,12 @@ struct Run {
   std::vector<Event> Events;
   bool WasShimLoaded = true;
   uint64_t Calls = 0; ///< By processes that reached their exit.
+  /// Operands that were checked only against what may be a pool's allocation.
+  uint64_t LooseOperands = 0;
   bool IsLogFull = false;
+  /// A process that called cuBLAS, or cublas-confirm itself, never logged its
+  /// end.
+  bool WasCutShort = false;
   bool WasDeep = false;
   std::string DeepFailure;
   std::optional<Ending> Ended; ///< The first failure, if there was one.

@@ -16,6 +16,16 @@ Places::Places(const Run &Seen, report::Sources &Code) : Code(Code) {
 bool isInLibrary(const Frame &Each) {
   const StringRef File = Each.Where.File,
                   Module = sys::path::filename(Each.Module);
+  // "<frozen runpy>" and "<eval_with_key>" are no files.
+  if (Each.IsPython &&
+      (File.starts_with("<") || File.contains("/lib/python3") ||
+       File.contains("/lib64/python3")))
+    return true;
+  // A Python package may ship with the lines of its compiled modules.
+  if (StringRef(Each.Module).contains("-packages/cupy") ||
+      StringRef(Each.Module).contains("-packages/torch/") ||
+      File.contains("-packages/"))
+    return true;
   return Module.starts_with("libc.so") || Module.starts_with("libstdc++.so") ||
          Module.starts_with("ld-linux") || File.starts_with("/usr/include/") ||
          is_contained({"cublas_api.h", "cublasLt.h"},

@@ -38,7 +38,8 @@ private:
   std::map<std::pair<std::string, std::string>, bool> SameFiles;
 };
 
-/// Whether a frame is in a header of cuBLAS, or in the C or C++ library.
+/// Whether a frame is in a header of cuBLAS, in the C or C++ library, or in an
+/// installed Python package.
 bool isInLibrary(const Frame &Each);
 
 } // namespace cublas_lint::confirm

@@ -40,12 +40,16 @@ std::vector<std::string> problemsOf(const Run &Seen) {
   else if (Seen.Events.empty())
     Problems.emplace_back(
         "no cuBLAS call was intercepted, so nothing was checked: the program "
-        "made none, or has cuBLAS linked statically");
+        "made none, or has cuBLAS linked statically without "
+        "libcublas-shim-static.a");
   if (!Seen.DeepFailure.empty())
     Problems.push_back("the deep checks did not run: " + Seen.DeepFailure);
   if (Seen.IsLogFull)
     Problems.emplace_back("the log is incomplete: it reached its limit, or was "
                           "cut off");
+  if (Seen.WasCutShort && !(Seen.Ended && Seen.Ended->isFailure()))
+    Problems.emplace_back("the log is incomplete: a process was killed, "
+                          "crashed, or was still running");
   if (Seen.Ended && Seen.Ended->Signal)
     Problems.push_back(formatv("the program was ended by signal {0} ({1})",
                                Seen.Ended->Signal,
@@ -110,6 +114,7 @@ void printJson(const Outcome &All, const Run &Seen,
           {"verdicts", std::move(Judged)},
           {"faults", toJSON(All.RunOnly)},
           {"calls", Seen.Calls},
+          {"looseOperands", Seen.LooseOperands},
           {"deep", Seen.WasDeep},
           {"program", std::move(Program)},
           {"problems", json::Array(map_range(Problems, report::jsonString))}}));
@@ -125,6 +130,10 @@ void printSummary(const Outcome &All, const Run &Seen, raw_ostream &OS) {
   if (size_t Unchecked = countEvents(Seen, EventKind::Unchecked))
     OS << "In " << Counted(Unchecked, "place")
        << " something could not be checked; --save-log keeps the reasons.\n";
+  if (Seen.LooseOperands)
+    OS << "The bounds of " << Counted(Seen.LooseOperands, "operand")
+       << " were only those of a much larger allocation. If that is a memory "
+          "pool, an overrun inside it would not show; see cublas_shim.h.\n";
   if (!All.Judgements.empty()) {
     OS << Counted(All.Judgements.size(), "finding");
     for (auto [Index, Said] : enumerate(Verdicts))
@@ -136,6 +145,11 @@ void printSummary(const Outcome &All, const Run &Seen, raw_ostream &OS) {
   }
   if (Seen.Events.empty())
     return;
+  const bool IsWhole = !Seen.WasCutShort && !Seen.IsLogFull;
+  if (All.RunOnly.empty() && !IsWhole) {
+    OS << "The run is incomplete, so it may hide faults.\n";
+    return;
+  }
   const StringRef Noun = All.Judgements.empty() ? "fault" : "other fault";
   OS << (All.RunOnly.empty() ? ("No " + Noun + "s").str()
                              : Counted(All.RunOnly.size(), Noun));

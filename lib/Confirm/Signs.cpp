@@ -22,6 +22,10 @@ static const Signs All[] = {
      {HostPointer, PointerMode},
      false,
      "a device variable's name gives the address of ordinary host memory"},
+    {GraphCapture,
+     {UseAfterFree, UncheckedStatus},
+     false,
+     "not every use of a capture or a graph can be followed"},
     {HandleChurn},
     {HandleLifetime},
     {HostPointer, {DevicePointer}},
@@ -51,6 +55,10 @@ static const Signs All[] = {
      false,
      "the memory may have been given out again"},
     {WorkspaceReset},
+    {WrongDevice,
+     {},
+     false,
+     "it shows only where the program uses several GPUs"},
 };
 
 bool Signs::showsAs(llvm::StringRef Observed) const {

@@ -1,4 +1,5 @@
-// What a run can show of each static check.
+// For each static check: which of the shim's reports confirm it, and whether a
+// run without such a report shows that the fault did not happen.
 
 #ifndef CUBLAS_LINT_CONFIRM_SIGNS_H
 #define CUBLAS_LINT_CONFIRM_SIGNS_H

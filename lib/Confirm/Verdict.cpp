@@ -17,7 +17,7 @@ namespace {
 constexpr const char *HostAccesses =
     "a host access shows only with --deep, and only to a result";
 
-/// Holds one finding against the run.
+/// Gives one finding its verdict, from the events of the run.
 class Trial {
 public:
   Trial(const report::Finding &Static, const Run &Seen, Places &Finder)
@@ -40,10 +40,10 @@ private:
   }
   /// The finding blames one of a wrapper's callers.
   bool isAtACaller() const {
-    return !isAtTheCall() &&
-           !is_contained<StringRef>({DevicePointer, HandleChurn, HandleLifetime,
-                                     MissingSync, WorkspaceReset},
-                                    Static.Check);
+    return !isAtTheCall() && !is_contained<StringRef>(
+                                 {DevicePointer, GraphCapture, HandleChurn,
+                                  HandleLifetime, MissingSync, WorkspaceReset},
+                                 Static.Check);
   }
   /// An inline routine of the header calls one with a longer name.
   bool isSameRoutine(const Event &Each) const {
@@ -76,7 +76,9 @@ Match Trial::match(const Event &Each) {
     return atCall(Each);
   const Span Blamed{Static.Where, Static.Where.Line, Static.Function};
   if (isAtACaller())
-    return isSameRoutine(Each) ? Finder.find(Blamed, Each.Call) : Match::None;
+    return isSameRoutine(Each) ? std::max(Finder.find(Blamed, Each.Call),
+                                          Finder.find(Blamed, Each.Access))
+                               : Match::None;
   if (Each.Check != Static.Check)
     return atCall(Each);
   return std::max({atCall(Each), Finder.find(Blamed, Each.Call),

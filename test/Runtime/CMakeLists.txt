@@ -20,6 +20,12 @@ foreach(Release 12 13)
   target_compile_definitions(CublasDouble${Release} PRIVATE RELEASE=${Release})
   target_link_libraries(CublasDouble${Release} PRIVATE LintApi)
 endforeach()
+add_library(CublasDoubleStatic STATIC $<TARGET_OBJECTS:CublasDouble13>)
+set_target_properties(
+  CublasDoubleStatic
+  PROPERTIES OUTPUT_NAME cublas_static
+             LINKER_LANGUAGE CXX
+             ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/doubles)
 
 add_unit_tests(
   Runtime

@@ -1,10 +1,12 @@
 #include "Runtime/Checks/Call.h"
 #include "Runtime/Checks/Outline.h"
 #include "Runtime/Memory/Footprint.h"
+#include "Runtime/Memory/NonFinite.h"
 #include "Runtime/Support/Registry.h"
 
 #include <bitset>
 #include <gtest/gtest.h>
+#include <map>
 #include <random>
 #include <thread>
 #include <vector>
@@ -144,6 +146,32 @@ TEST(Outline, DescribesEveryEffectInTheTable) {
   for (const api::Routine &Called : api::routines())
     for (const api::Effect &Each : Called.Effects)
       EXPECT_TRUE(fitsOutline(Called, Each)) << Called.Symbol;
+}
+
+TEST(NonFinite, EachFormatHasItsOwnInfinitiesAndNaNs) {
+  struct Census {
+    api::DataType Type;
+    int Infinities, NaNs;
+  };
+  for (const Census &Expected : {Census{api::Real8FE4M3, 0, 2},
+                                 {api::Real8FE5M2, 2, 6},
+                                 {api::Real16F, 2, 2046},
+                                 {api::Real16BF, 2, 254}}) {
+    const FloatFormat Format = *floatFormat(Expected.Type);
+    std::map<std::string_view, int> Found;
+    for (uint32_t Bits = 0; Bits >> (8 * Format.Bytes) == 0; ++Bits)
+      if (const char *Is = Format.classify(reinterpret_cast<char *>(&Bits)))
+        ++Found[Is];
+    EXPECT_EQ(Found["Inf"], Expected.Infinities) << Expected.Type;
+    EXPECT_EQ(Found["NaN"], Expected.NaNs) << Expected.Type;
+  }
+}
+
+TEST(NonFinite, BothHalvesOfAComplexNumberCount) {
+  const double Number[] = {1, std::numeric_limits<double>::infinity()};
+  const auto *Bytes = reinterpret_cast<const char *>(Number);
+  EXPECT_STREQ(floatFormat(api::Complex64F)->classify(Bytes), "Inf");
+  EXPECT_EQ(floatFormat(api::Real64F)->classify(Bytes), nullptr);
 }
 
 TEST(Registry, ThreadsAgreeOnOneEntryForEachKey) {

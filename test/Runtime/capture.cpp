@@ -19,6 +19,9 @@ int main() {
 
   CUgraph graph;
   OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  CUevent fork;
+  OK(cuEventCreate(&fork, 0));
+  OK(cuEventRecord(fork, stream));
   product(captured);
   product(beside);
   cublasSscal(captured, 5, &one, a, 1); // fault: buffer-overrun: 'x'

@@ -68,6 +68,14 @@ static void streamOrder() {
   fill(x + 16, 16, other);
   OK(cublasSscal(h, 16, &one, x + 16, 1)); // fault: stream-order: after a memset
   OK(cuCtxSynchronize());
+
+  // A memset with no stream returns before it has written.
+  OK(cublasSetStream(h, blocking));
+  OK(cuMemsetD32((CUdeviceptr)x, 0, 32));
+  OK(cublasSscal(h, 16, &one, x, 1));
+  OK(cublasSetStream(h, own));
+  OK(cublasSscal(h, 16, &one, x + 16, 1)); // fault: stream-order: after a memset
+  OK(cuCtxSynchronize());
 }
 
 static sigjmp_buf recovery;

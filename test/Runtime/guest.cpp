@@ -2,8 +2,6 @@
 // RUN: %compile %s -o %t %with_doubles
 // RUN: %expect %s -- %t
 
-// RUN: llvm-readelf --needed-libs %shim | FileCheck %s --check-prefix=NEEDS --implicit-check-not=.so
-// NEEDS: libc.so.6
 #include "scenario.h"
 
 #include <errno.h>

@@ -12,6 +12,22 @@ template <class V> static void set(cublasLtMatmulDesc_t op, cublasLtMatmulDescAt
   OK(cublasLtMatmulDescSetAttribute(op, key, &value, sizeof value));
 }
 
+// The descriptors of a cache stay alive too, but there none is destroyed.
+static void leaks(cublasLtHandle_t lt, float *a, float *d) {
+  for (int turn = 0; turn < 40; ++turn) {
+    cublasLtMatmulDesc_t forgotten, cached;
+    cublasLtMatrixLayout_t l = layout(16, 16, 16);
+    // fault: handle-lifetime: matmul descriptor created here was overwritten by the next 39 times
+    OK(cublasLtMatmulDescCreate(&forgotten, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    OK(cublasLtMatmul(lt, forgotten, &one, a, l, a, l, &zero, d, l, d, l, nullptr, nullptr, 0, 0));
+    OK(cublasLtMatrixLayoutDestroy(l));
+
+    static cublasLtMatrixLayout_t kept = layout(16, 16, 16);
+    OK(cublasLtMatmulDescCreate(&cached, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+    OK(cublasLtMatmul(lt, cached, &one, a, kept, a, kept, &zero, d, kept, d, kept, nullptr, nullptr, 0, 0));
+  }
+}
+
 int main() {
   start();
   cublasLtHandle_t lt;
@@ -62,5 +78,6 @@ int main() {
   OK(cublasLtMatrixLayoutDestroy(wide));
   MATMUL(lt, a, wide, nullptr, 0);   // fault: handle-lifetime: 'Adesc' .* already destroyed
   cublasLtMatrixLayoutDestroy(wide); // fault: handle-lifetime: already destroyed
+  leaks(lt, a, d);
   OK(cuCtxSynchronize());
 }

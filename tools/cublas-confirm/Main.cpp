@@ -54,6 +54,13 @@ cl::opt<bool>
     Deep("deep", cl::cat(Category),
          cl::desc("Also check unwritten inputs, pitches, stream order "
                   "and host accesses; slower, and needs CUPTI"));
+cl::opt<bool> NonFinite("nan", cl::cat(Category),
+                        cl::desc("Report the first call that makes Inf or NaN, "
+                                 "or is given them; much slower"));
+cl::opt<bool> NoPools(
+    "no-pools", cl::cat(Category),
+    cl::desc(
+        "Do not follow the blocks inside memory pools, such as PyTorch's"));
 cl::opt<bool> Pageable("pageable-memory-access", cl::cat(Category),
                        cl::desc("The GPU may use ordinary host memory, as with "
                                 "HMM or on Grace Hopper"));
@@ -129,10 +136,10 @@ Expected<Records> runProgram(ArrayRef<std::string> Command, const char *Argv0) {
     return createFileError(Log, Failure);
 
   constexpr const char *Reactions[] = {"log", "skip", "abort"};
-  Expected<Ending> Ended =
-      launch(Command, {*Shim, std::string(Log),
-                       Reactions[size_t(OnFault.getValue())], Deep, Pageable,
-                       OutputFormat == Format::Json && OutputPath == "-"});
+  Expected<Ending> Ended = launch(
+      Command, {*Shim, std::string(Log), Reactions[size_t(OnFault.getValue())],
+                Deep, Pageable, NonFinite, !NoPools,
+                OutputFormat == Format::Json && OutputPath == "-"});
   if (!Ended)
     return Ended.takeError();
   Expected<Records> All = readRecords(Log);

@@ -6,17 +6,32 @@ namespace cublas_lint::runtime {
 
 using namespace api;
 
-static Relaxed<int64_t> LegacyStream;
+static Relaxed<int64_t> LegacyKernelStream;
 
-void setLegacyStream(int64_t Stream) { LegacyStream = Stream; }
+void setLegacyStream(int64_t Stream) { LegacyKernelStream = Stream; }
 
 Number Call::stream() {
   if (Routine.Family == Interface::Legacy && Routine.IsCompute)
-    return int64_t(LegacyStream);
+    return int64_t(LegacyKernelStream);
   return value(Routine.Stream, 0);
 }
 
 Number Call::compute(const Formula &Node) { return evaluate(Node, *this); }
+
+Number Call::awaitValue(const Formula *Node, Number Absent) {
+  MayReadDevice = true;
+  const Number Found = value(Node, Absent);
+  MayReadDevice = false;
+  return Found;
+}
+
+const Operand *Call::hostResult() {
+  for (const Operand &Each : Routine.Operands)
+    if (Each.Kind == OperandKind::Scalar && value(Each.Writes) == 1 &&
+        value(Each.Where) == int64_t(Space::Host) && value(Each.Used, 1) != 0)
+      return &Each;
+  return nullptr;
+}
 
 bool Call::isBelowCaller(int64_t Address) const {
   // The arguments are kept in the shim's outermost frame.
@@ -119,9 +134,7 @@ std::optional<Footprint> Call::footprint(const Operand &Operand,
 
 void Call::fault(Observation Seen, const char *Format, ...) {
   if (Proviso) {
-    MayReadDevice = true;
-    const Number Holds = value(Proviso);
-    MayReadDevice = false;
+    const Number Holds = awaitValue(Proviso);
     if (!Holds)
       leaveUnchecked(Seen.Operand, "whether it is used is not known");
     if (!Holds.value_or(0))

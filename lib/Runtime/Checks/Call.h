@@ -1,5 +1,5 @@
-// One call in progress: the source of the table's formulas, and what the checks
-// have learnt about it.
+// One cuBLAS call in progress. It evaluates the table's formulas on its
+// arguments, and carries what one check has learnt to the next.
 
 #ifndef CUBLAS_LINT_RUNTIME_CHECKS_CALL_H
 #define CUBLAS_LINT_RUNTIME_CHECKS_CALL_H
@@ -16,12 +16,18 @@ namespace cublas_lint::runtime {
 
 using api::Number;
 
-/// An operand that lies wholly within the CUDA allocation Around.
-/// Only the deep checks can count on its kind being known.
+/// An operand that lies wholly within Around, a CUDA allocation or a pool's
+/// block. Around.Kind may be Unknown, except with the deep checks on.
 struct Placement {
   int64_t Address, Begin, End;
   Allocation Around;
 
+  /// For bounds from the driver: whether they may be those of a pool, with
+  /// other blocks beside the operand. PyTorch's smallest segment has 2 MiB.
+  bool isLoose() const {
+    return Around.Size >= uint64_t(2) << 20 &&
+           uint64_t(End - Begin) <= Around.Size / 2;
+  }
   bool meets(const Placement &Other) const {
     return Begin < Other.End && Other.Begin < End;
   }
@@ -49,6 +55,9 @@ public:
     return compute(*Node);
   }
 
+  /// As value, but waits for the stream to read a scalar that is on the device.
+  Number awaitValue(const api::Formula *Node, Number Absent = std::nullopt);
+
   Number argument(int Parameter) const {
     const api::Parameter &Declared = Routine.Parameters[Parameter];
     if (Declared.Kind == api::Role::Letter)
@@ -62,6 +71,20 @@ public:
   Number groupElement(int Parameter);
   Number scalarIsZero(int Parameter);
   const api::Operand &operandIn(int Parameter) const;
+
+  /// Calls \p Visit(Operand, Address) on each operand that may be used and is
+  /// not null.
+  void forEachOperand(auto Visit) {
+    for (const api::Operand &Each : Routine.Operands)
+      if (const int64_t Address = value(Each.Address).value_or(0);
+          Address && value(Each.Used, 1) != 0)
+        Visit(Each, Address);
+  }
+  /// A result for the host, for which the call waits; or null.
+  const api::Operand *hostResult();
+  bool hasMatrix() const {
+    return std::ranges::any_of(Routine.Operands, &api::Operand::IsMatrix);
+  }
 
   /// Null unless the argument is a known handle or descriptor.
   Object *object(int Parameter) const {
@@ -111,6 +134,8 @@ public:
   /// While set, a fault is reported only if this holds. Finding out may mean
   /// waiting for a scalar on the device, which is not worth it otherwise.
   const api::Formula *Proviso = nullptr;
+  /// How many operands were checked only against what may be a pool.
+  uint32_t LooseOperands = 0;
   /// The sizes are valid, and so describe the operands.
   bool HasSizes = false;
   bool IsFaulty = false;

@@ -1,6 +1,7 @@
 // A handle's settings: raced on by threads, or discarded.
 #include "Runtime/Checks/Checks.h"
 #include "Runtime/Memory/Ledger.h"
+#include "Runtime/Memory/Pools.h"
 #include "Runtime/Protocol.h"
 
 #include <cinttypes>
@@ -33,8 +34,8 @@ static Object *handleOf(const Call &Now, const Outline &Brief) {
   return Brief.Family == Interface::V2 ? Now.subject() : nullptr;
 }
 
-[[gnu::always_inline]] static bool noteSettings(Call &Now, const Outline &Brief,
-                                                const Object &Handle) {
+static bool noteSettings(Call &Now, const Outline &Brief,
+                         const Object &Handle) {
   bool IsChange = false;
   for (const Assignment &Each : Brief.assignments()) {
     const int64_t Value = Each.value(Now.Arguments);
@@ -75,7 +76,7 @@ static uintptr_t thisThread() { return reinterpret_cast<uintptr_t>(Pending); }
 }
 
 // Plain loads and stores may miss an overlap, but never invent one.
-[[gnu::always_inline]] void enterHandle(Call &Now, const Outline &Brief) {
+void enterHandle(Call &Now, const Outline &Brief) {
   Object *Handle = handleOf(Now, Brief);
   if (!Handle || Brief.IsCleanup)
     return;
@@ -88,7 +89,7 @@ static uintptr_t thisThread() { return reinterpret_cast<uintptr_t>(Pending); }
     checkSettingsSurvived(Now, *Handle);
 }
 
-[[gnu::always_inline]] void leaveHandle(Call &Now, const Outline &Brief) {
+void leaveHandle(Call &Now, const Outline &Brief) {
   if (Object *Handle = handleOf(Now, Brief);
       Handle && (Handle->Visitor & ~uintptr_t(1)) == thisThread())
     Handle->Visitor = 0;
@@ -116,26 +117,26 @@ reportDiscarded(Call &Now, Object &Handle, const Site &Discarder) {
 
 [[gnu::noinline]] static void checkNotFreed(Call &Now, const Object &Handle) {
   const int64_t Workspace = Handle.get(HandleWorkspace).value_or(0);
-  if (recallBounds(Workspace).Size || askBounds(Workspace).Size ||
-      findAllocation(Workspace).Kind != MemoryKind::Foreign ||
-      mayBeCapturing(Now.stream().value_or(0)))
+  const std::optional<Block> Piece = findBlock(Workspace);
+  if (Piece ? !Piece->IsFreed
+            : recallBounds(Workspace).Size || askBounds(Workspace).Size ||
+                  findAllocation(Workspace).Kind != MemoryKind::Foreign ||
+                  mayBeCapturing(Now.stream().value_or(0)))
     return;
   // cuBLAS does not say which calls use the workspace.
-  Now.fault(aboutWorkspace(
-                Handle, check::UseAfterFree,
-                std::ranges::any_of(Now.Routine.Operands, &Operand::IsMatrix)),
+  Now.fault(aboutWorkspace(Handle, check::UseAfterFree, Now.hasMatrix()),
             "%s runs with a workspace (%#" PRIx64 ") that was freed",
             Now.Routine.Name, Workspace);
 }
 
-[[gnu::always_inline]] void checkWorkspace(Call &Now, const Outline &Brief) {
+void checkWorkspace(Call &Now, const Outline &Brief) {
   Object *Handle = handleOf(Now, Brief);
   if (!Handle || !Brief.IsCompute || !Handle->WorkspaceSet)
     return;
   if (const Site *Discarder = Handle->WorkspaceDiscarded)
     return reportDiscarded(Now, *Handle, *Discarder);
   Handle->IsWorkspaceUsed = true;
-  if (Now.From.rechecksWorkspace()) [[unlikely]]
+  if (Now.From.isSampled()) [[unlikely]]
     checkNotFreed(Now, *Handle);
 }
 

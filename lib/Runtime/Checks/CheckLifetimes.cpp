@@ -9,8 +9,8 @@ namespace cublas_lint::runtime {
 
 using namespace api;
 
-/// The static check speaks of three turns. Without its finding, a few turns
-/// may be a test that runs a few times, and only many are a fault.
+/// A few turns of a loop confirm a static finding. Without one they may be a
+/// test that runs a few times, so only many are a fault.
 static constexpr unsigned FewTurns = 3, ManyTurns = 32;
 
 /// cuBLAS takes handles from the heap. A descriptor may be a copy anywhere.
@@ -67,9 +67,14 @@ static bool fits(const Object *Known, ObjectKind Wanted) {
   Known->IsSuperseded = false;
 }
 
-[[gnu::always_inline]] void checkLifetimes(Call &Now, const Outline &Brief) {
+void checkLifetimes(Call &Now, const Outline &Brief) {
   for (const auto [Index, Kind] : Brief.objects())
     checkLifetime(Now, Index, Kind, !Brief.IsCleanup);
+  // After the handle come an operation's descriptor, and then the others.
+  const std::span<const ObjectParameter> All = Brief.objects();
+  for (size_t Nth = 1; All.size() > 2 && Nth < All.size(); ++Nth)
+    if (Object *Each = Now.object(All[Nth].Index))
+      Each->Companion = Now.object(All[Nth == 1 ? 2 : 1].Index);
 }
 
 namespace {
@@ -119,7 +124,62 @@ constinit Registry<Series> AllSeries;
             Now.Routine.Name, Turns);
 }
 
+void noteSuccessor(Call &Now, Object &New, uint64_t Variable) {
+  auto *Previous =
+      static_cast<Object *>(static_cast<void *>(Now.From.LastCreated));
+  New.Variable = Variable;
+  Now.From.LastCreated = &New;
+  if (Previous && Previous != &New && !Previous->Destroyed &&
+      Previous->Created == &Now.From)
+    Previous->IsSuperseded = Previous->IsUsed && Previous->Variable == Variable;
+}
+
+static bool isOperation(const Object &Descriptor) {
+  return Descriptor.Kind == ObjectKind::MatmulDesc ||
+         Descriptor.Kind == ObjectKind::TransformDesc;
+}
+
+/// A descriptor of another kind may have taken the companion's address since.
+static bool outlivedCompanion(const Object &Descriptor) {
+  const Object *Other = Descriptor.Companion;
+  return Other &&
+         (Other->Destroyed ||
+          (isOperation(Descriptor) ? Other->Kind != ObjectKind::MatrixLayout
+                                   : !isOperation(*Other)));
+}
+
+/// Frameworks keep descriptors in caches that they never empty, and each entry
+/// passes through one local variable. So only equal descriptors are counted,
+/// and it takes very many unless another descriptor of the same call was
+/// destroyed.
+static void checkDescriptorLeaks() {
+  constexpr unsigned MoreThanACacheHolds = 1024;
+  struct Copies {
+    const Object *One;
+    unsigned Count, Orphans;
+  };
+  static constinit Registry<Copies> Leaked;
+  allObjects().forEach([](const Object &Each) {
+    if (Each.Destroyed || !Each.IsSuperseded || isHandle(Each.Kind))
+      return;
+    const Site *Creator = Each.Created;
+    if (Copies *Same = Leaked.insert(
+            mix(Each.fingerprint(), reinterpret_cast<uintptr_t>(Creator))))
+      *Same = {&Each, Same->Count + 1, Same->Orphans + outlivedCompanion(Each)};
+  });
+  Leaked.forEach([](const Copies &Each) {
+    if (Each.Orphans >= ManyTurns || Each.Count >= MoreThanACacheHolds)
+      observe({.Check = check::HandleLifetime,
+               .Call = Each.One->Created,
+               .IsPast = true},
+              "a %s created here was overwritten by the next %u times, and "
+              "never destroyed",
+              nounFor(Each.One->Kind), Each.Count);
+  });
+}
+
 void checkLeaksAtExit() {
+  checkDescriptorLeaks();
   allObjects().forEach([](const Object &Each) {
     if (Each.Destroyed || Each.OwnBytes || Each.Kind == ObjectKind::None)
       return;

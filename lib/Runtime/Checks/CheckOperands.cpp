@@ -1,28 +1,19 @@
 // Each operand is on the right side, alive, aligned and long enough.
 #include "Runtime/Checks/Checks.h"
+#include "Runtime/Memory/Pools.h"
 #include "Runtime/Protocol.h"
 #include "Runtime/Support/Host.h"
 #include "Runtime/Support/Options.h"
+#include "Runtime/Support/Phrase.h"
 
 #include <cinttypes>
-#include <cstdio>
+#include <cstring>
 
 namespace cublas_lint::runtime {
 
 using namespace api;
 
 namespace {
-
-/// A phrase for a message. Only made for a fault.
-struct Phrase {
-  [[gnu::format(printf, 2, 3)]] explicit Phrase(const char *Format, ...) {
-    va_list Arguments;
-    va_start(Arguments, Format);
-    vsnprintf(Text, sizeof Text, Format, Arguments);
-    va_end(Arguments);
-  }
-  char Text[160];
-};
 
 /// Checks one pointer: an operand, a pointer table, or an entry of a table.
 class PointerCheck {
@@ -44,8 +35,10 @@ private:
   void checkForeign(Space Wanted);
   void noteOddScalar();
   void reportWrongSide(bool IsOnDevice);
-  void reportOverrun(const Placement &Wanted, const char *Limit);
+  void reportOverrun(const Placement &Wanted, const Allocation &Room,
+                     const char *Limit);
   bool measure(Placement &Wanted);
+  bool checkInBlock(const Placement &Wanted, const Block &Piece);
 
   Phrase name() const {
     return Entry == NoEntry
@@ -132,7 +125,7 @@ void PointerCheck::checkHostOperand() {
     // The size of a host buffer is unknown; only leaving its mapping shows.
     if (!isKnownReadable(Wanted.End - 1) && !isReadable(Wanted.End - 1) &&
         findAllocation(Wanted.End - 1).Kind == MemoryKind::Foreign)
-      reportOverrun(Wanted, "no memory is mapped at the last of them");
+      reportOverrun(Wanted, Around, "no memory is mapped at the last of them");
   }
 }
 
@@ -189,7 +182,8 @@ bool PointerCheck::measure(Placement &Wanted) {
   return true;
 }
 
-void PointerCheck::reportOverrun(const Placement &Wanted, const char *Limit) {
+void PointerCheck::reportOverrun(const Placement &Wanted,
+                                 const Allocation &Room, const char *Limit) {
   auto Value = [&](const Formula *Node) { return Now.value(Node).value_or(0); };
   const int64_t Size = Value(Described.ElementSize);
   const int64_t Count = Described.IsTable ? 0 : Value(Described.BatchCount);
@@ -210,8 +204,7 @@ void PointerCheck::reportOverrun(const Placement &Wanted, const char *Limit) {
       : Size == 1 ? Phrase("as it is told")
                   : Phrase("%" PRId64 " elements of %" PRId64 " bytes",
                            Value(Described.Extent), Size);
-  const bool IsBefore =
-      Wanted.Begin < Address && !Around.contains(Wanted.Begin);
+  const bool IsBefore = Wanted.Begin < Address && !Room.contains(Wanted.Begin);
   Observation Seen = about(check::BufferOverrun);
   if (Described.LeadingParameter != NoParameter)
     Seen.OtherOperand = Now.Routine.Parameters[Described.LeadingParameter].Name;
@@ -222,10 +215,42 @@ void PointerCheck::reportOverrun(const Placement &Wanted, const char *Limit) {
             Count > 1 ? Batch.Text : "", Limit);
 }
 
+/// Says where an operand lies in the memory that it overruns.
+static Phrase describeRoom(const Placement &Wanted, const char *Noun,
+                           const Allocation &Room) {
+  if (const auto Before = int64_t(Wanted.Address - Room.Base))
+    return Phrase("it is %" PRId64 " bytes into %s %s of %" PRIu64, Before,
+                  strchr("aR", *Noun) ? "an" : "a", Noun, Room.Size);
+  return Phrase("its %s %s %" PRIu64 " bytes", Noun,
+                Wanted.Begin < Wanted.Address ? "starts there, and has" : "has",
+                Room.Size);
+}
+
+bool PointerCheck::checkInBlock(const Placement &Wanted, const Block &Piece) {
+  if (Piece.IsFreed) {
+    Now.fault(about(check::UseAfterFree),
+              "%s %s %s at %#" PRIx64
+              ", but the %s that was there has been freed",
+              Now.Routine.Name, verb(), name().Text, Address, Piece.noun());
+    return false;
+  }
+  if (Piece.bounds().contains(Wanted.Begin) &&
+      Piece.bounds().contains(Wanted.End - 1))
+    return true;
+  reportOverrun(Wanted, Piece.bounds(),
+                describeRoom(Wanted, Piece.noun(), Piece.bounds()).Text);
+  return false;
+}
+
 std::optional<Placement> PointerCheck::checkExtent() {
   Placement Wanted;
   if (!measure(Wanted))
     return std::nullopt;
+  if (const std::optional<Block> Piece = findBlock(Address)) {
+    Wanted.Around = Piece->bounds(Around.Kind);
+    return checkInBlock(Wanted, *Piece) ? std::optional(Wanted) : std::nullopt;
+  }
+  Now.LooseOperands += Wanted.isLoose();
   // The driver's range for memory mapped by hand includes what is only
   // reserved.
   if (Around.Kind == MemoryKind::Device && Entry == NoEntry)
@@ -240,14 +265,8 @@ std::optional<Placement> PointerCheck::checkExtent() {
        isReadable(Outer)) ||
       (isMappedByHand(Address) && isMappedByHand(Outer)))
     return Wanted;
-  const auto Before = int64_t(Address - Around.Base);
-  const Phrase Limit =
-      Before == 0
-          ? Phrase("its allocation %s %" PRIu64 " bytes",
-                   StartsInside ? "has" : "starts there, and has", Around.Size)
-          : Phrase("it is %" PRId64 " bytes into an allocation of %" PRIu64,
-                   Before, Around.Size);
-  reportOverrun(Wanted, Limit.Text);
+  reportOverrun(Wanted, Around,
+                describeRoom(Wanted, "allocation", Around).Text);
   return std::nullopt;
 }
 

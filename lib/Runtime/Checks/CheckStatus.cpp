@@ -1,6 +1,7 @@
 // Calls that fail, and calls that the shim makes fail.
 #include "Runtime/Checks/Checks.h"
 #include "Runtime/Protocol.h"
+#include "Runtime/Support/Mutex.h"
 
 #include <utility>
 
@@ -12,6 +13,34 @@ static constexpr int InvalidValue = 7, NotSupported = 15;
 
 /// The legacy interface reports a failure at the next cublasGetError.
 static thread_local bool LegacyCallWasFaulty, LegacyCallWasSkipped;
+
+namespace {
+
+/// The last query that cuBLAS answered with CUBLAS_STATUS_NOT_SUPPORTED.
+struct Refusal {
+  const Site *Query;
+  Stack Frames;
+  uint64_t ComputationsBefore;
+};
+
+} // namespace
+
+static void noteRefusal(const Site &Query) {
+  const Refusal Latest{&Query, captureStack(Query.ReturnAddress),
+                       countComputations()};
+  *Locked<Refusal>() = Latest;
+}
+
+void checkRefusalAtFailure() {
+  const Refusal Last = *Locked<Refusal>();
+  if (Last.Query && Last.ComputationsBefore == countComputations())
+    observe({.Check = check::UncheckedStatus,
+             .Call = Last.Query,
+             .PastStack = &Last.Frames},
+            "%s returned CUBLAS_STATUS_NOT_SUPPORTED, and the program failed "
+            "without another computation",
+            Last.Query->Routine->Name);
+}
 
 static const char *statusName(int Status) {
   for (const Enumerator &Each : statuses().Values)
@@ -46,6 +75,8 @@ static bool fetchesError(const Routine &Called) {
       SawFaultyCall && Status != InvalidValue && Status != NotSupported;
   // A query may well be answered with no, and cleanup may outlive the driver.
   const bool IsAnswer = !Now.Routine.IsCompute && Status == NotSupported;
+  if (IsAnswer && !IsExplained)
+    noteRefusal(Now.From);
   const bool IsOwnFault = !IsExplained && !IsAnswer && !Now.Routine.IsCleanup &&
                           !explainFailure(Now);
   observe({.Kind = IsOwnFault ? Weight::Fault : Weight::Evidence,
@@ -55,8 +86,7 @@ static bool fetchesError(const Routine &Called) {
   return Status;
 }
 
-[[gnu::always_inline]] int checkStatus(Call &Now, const Outline &Brief,
-                                       int Status) {
+int checkStatus(Call &Now, const Outline &Brief, int Status) {
   // A legacy call may have a failure to carry over from an earlier one.
   if (Status == 0 && !Now.IsFaulty && Brief.Family != Interface::Legacy)
       [[likely]]

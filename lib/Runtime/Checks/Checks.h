@@ -40,11 +40,26 @@ bool checkOverlap(Call &Now, const api::Disjoint &Pair, int64_t Output,
 /// many the group has.
 int64_t checkTables(Call &Now, int64_t FirstEntry);
 
-/// What must be remembered before cuBLAS can give an address out again.
+/// With several GPUs: all that the call uses belongs to the current one.
+void checkDevices(Call &Now, const Outline &Brief);
+void noteDeviceOf(Object &Handle);
+
+/// While a stream is being captured: before and after the call.
+void checkCapture(Call &Now, const Outline &Brief);
+void checkCaptureSurvived(Call &Now, const Outline &Brief, int Status);
+
+/// With --nan: before and after a computation.
+void checkInputsFinite(Call &Now);
+void checkOutputsFinite(Call &Now);
+
+/// Marks an object destroyed before the call, after which another thread may
+/// get its address.
 void applyDestruction(Call &Now, const Outline &Brief);
 /// What a successful call did to handles and descriptors.
 void applyEffects(Call &Now, const Outline &Brief);
 void checkChurn(Call &Now, Object &New, uint64_t Variable);
+/// Notes whether a new descriptor overwrites a live one in the same variable.
+void noteSuccessor(Call &Now, Object &New, uint64_t Variable);
 void checkLeaksAtExit();
 
 /// Says why cuBLAS refused, if a value that the table does not list explains
@@ -52,6 +67,8 @@ void checkLeaksAtExit();
 bool explainFailure(Call &Now);
 /// Returns the status that the program is to see.
 int checkStatus(Call &Now, const Outline &Brief, int Status);
+/// At an exit with a failure: whether the program gave up on a refused query.
+void checkRefusalAtFailure();
 /// Returns the status of a call that is not made.
 int refuse(Call &Now);
 

@@ -6,12 +6,12 @@ namespace cublas_lint::runtime {
 
 using namespace api;
 
-[[gnu::always_inline]] void applyDestruction(Call &Now, const Outline &Brief) {
+void applyDestruction(Call &Now, const Outline &Brief) {
   if (Brief.Does == Change::Destroy && Now.subject())
     Now.subject()->Destroyed = &Now.From;
 }
 
-[[gnu::always_inline]] static Object *create(Call &Now, const Outline &Brief) {
+static Object *create(Call &Now, const Outline &Brief) {
   const int64_t Variable = Now.Arguments.front();
   int64_t Address = Variable;
   if (Brief.Does == Change::Create &&
@@ -20,13 +20,16 @@ using namespace api;
   Object *New =
       createObject(Address, Brief.SubjectKind, Now.From,
                    Brief.Bytes == NoParameter ? 0 : Now.Arguments[Brief.Bytes]);
-  if (New && isHandle(Brief.SubjectKind))
+  if (New && Brief.createsHandle()) {
     checkChurn(Now, *New, Variable);
+    noteDeviceOf(*New);
+  } else if (New && Brief.Does == Change::Create) {
+    noteSuccessor(Now, *New, Variable);
+  }
   return New;
 }
 
-[[gnu::always_inline]] static void
-setFromMemory(Call &Now, const Outline &Brief, Object &Changed) {
+static void setFromMemory(Call &Now, const Outline &Brief, Object &Changed) {
   int64_t Value = 0;
   const bool IsRead = readHostInteger(Now.Arguments[Brief.Source],
                                       Now.Arguments[Brief.Bytes], Value);
@@ -35,7 +38,7 @@ setFromMemory(Call &Now, const Outline &Brief, Object &Changed) {
   refreshDigest(Changed, Now.Arguments.front());
 }
 
-[[gnu::always_inline]] static void noteWorkspace(Call &Now, Object &Handle) {
+static void noteWorkspace(Call &Now, Object &Handle) {
   // A workspace of no bytes only turns the default one off.
   const bool IsReal =
       Handle.get(HandleWorkspace) != 0 && Handle.get(HandleWorkspaceSize) > 0;
@@ -44,7 +47,7 @@ setFromMemory(Call &Now, const Outline &Brief, Object &Changed) {
   Handle.IsWorkspaceUsed = false;
 }
 
-[[gnu::always_inline]] void applyEffects(Call &Now, const Outline &Brief) {
+void applyEffects(Call &Now, const Outline &Brief) {
   if (Brief.SetsLegacyStream)
     setLegacyStream(Now.Arguments.front());
   const Change Does = Brief.Does;

@@ -24,7 +24,7 @@ defaultOf(ObjectKind Kind, int64_t Id) {
                                  : std::nullopt;
 }
 
-[[gnu::always_inline]] std::optional<int64_t> Object::get(int64_t Id) const {
+std::optional<int64_t> Object::get(int64_t Id) const {
   if (Id < 0 || Id >= MaxAttributes || Lost >> Id & 1)
     return std::nullopt;
   if (Changed >> Id & 1) [[likely]]
@@ -32,8 +32,7 @@ defaultOf(ObjectKind Kind, int64_t Id) {
   return defaultOf(Kind, Id);
 }
 
-[[gnu::always_inline]] void Object::set(int64_t Id,
-                                        std::optional<int64_t> Value) {
+void Object::set(int64_t Id, std::optional<int64_t> Value) {
   if (Id < 0 || Id >= MaxAttributes)
     return;
   const std::atomic_ref Slot(Values[Id]);
@@ -59,7 +58,7 @@ void refreshDigest(Object &Changed, uint64_t Address) {
     Changed.Digest = digest(Address, Changed.OwnBytes);
 }
 
-[[gnu::always_inline]] Object *findObject(uint64_t Address) {
+Object *findObject(uint64_t Address) {
   Object *Found = Objects.find(Address);
   if (!Found || Found->Kind == ObjectKind::None ||
       (Found->OwnBytes && Found->Digest != digest(Address, Found->OwnBytes)))

@@ -35,8 +35,13 @@ public:
   /// Where the program stored a handle, and a hash of who created it.
   Relaxed<uint64_t> Variable, Origin;
   Relaxed<bool> IsInLocal, IsUsed;
-  /// Another handle was created into its variable after its last use.
+  /// Another descriptor of the last call that took this one among several.
+  Relaxed<const Object *> Companion;
+  /// Another object was created into its variable after its last use.
   Relaxed<bool> IsSuperseded;
+
+  /// The device of a handle. 0 if there is only one, or it is not known.
+  Relaxed<int> DevicePlusOne;
 
   Relaxed<const Site *> WorkspaceSet, WorkspaceDiscarded;
   Relaxed<bool> IsWorkspaceUsed;

@@ -1,13 +1,14 @@
-// What every call needs of its routine's entry in the API table, worked out
-// when the shim is compiled. Between two calls a framework runs enough code to
-// push the shim out of the caches, so a call costs what it touches. The checks
-// that take an outline are inlined where it is a constant, and of each only
-// what concerns the routine is left.
+// An outline is the part of a routine's entry in the API table that every call
+// needs: which of its parameters are handles and descriptors, what it does to
+// them, and whether it demands anything else. The table spreads that over lists
+// of parameters and effects; an outline has it in one flat record, which is
+// made when the shim is compiled.
 
 #ifndef CUBLAS_LINT_RUNTIME_CHECKS_OUTLINE_H
 #define CUBLAS_LINT_RUNTIME_CHECKS_OUTLINE_H
 
 #include "Api/Api.h"
+#include "Runtime/Checks/Objects.h"
 
 #include <algorithm>
 #include <span>
@@ -41,13 +42,14 @@ struct ObjectParameter {
   api::ObjectKind Kind;
 };
 
-/// BLAS's own options, to which no release of cuBLAS adds.
+/// Whether these are BLAS's own options, such as N, T and C. A later release of
+/// cuBLAS may add values to any other enumeration.
 constexpr bool isClosed(const api::Enumeration &Values) {
   return Values.Values.front().Letter != 0;
 }
 
-/// A template argument, and so all public. A test holds the table to what an
-/// outline assumes.
+/// It assumes that a routine changes only its first parameter. A test checks
+/// that every routine of the table fits one.
 struct Outline {
   static constexpr size_t MaxObjects = 8, MaxAssignments = 6;
 
@@ -81,6 +83,13 @@ struct Outline {
   }
   /// Whether its formulas may look at the attributes of its objects.
   bool readsAttributes() const { return Does == Change::None; }
+
+  bool createsHandle() const {
+    return Does == Change::Create && isHandle(SubjectKind);
+  }
+  bool setsStream() const {
+    return SetsLegacyStream || Does == Change::DiscardWorkspace;
+  }
 
   api::Interface Family;
   bool ReturnsStatus, IsCompute, IsTransfer, IsCleanup;

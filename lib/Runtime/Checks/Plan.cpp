@@ -1,9 +1,10 @@
 #include "Runtime/Checks/Plan.h"
 
 #include "Runtime/Checks/Checks.h"
-#include "Runtime/Deep/Deep.h"
 #include "Runtime/Memory/Ledger.h"
+#include "Runtime/Memory/Pools.h"
 #include "Runtime/Support/Host.h"
+#include "Runtime/Support/Modes.h"
 
 #include <bit>
 
@@ -17,7 +18,7 @@ namespace {
 struct Demand {
   uint8_t Operand;
   int8_t Parameter; ///< Or NoParameter, for the pointer in a descriptor.
-  bool IsSurelyUsed, IsWorkspace;
+  bool IsSurelyUsed;
   int32_t AlignmentMask;
   int64_t Pointer;
   Reach Bytes;
@@ -43,8 +44,7 @@ constinit Registry<Plan> Plans;
 
 } // namespace
 
-[[gnu::always_inline]] uint64_t keyOfPlan(const Call &Now, const Outline &Brief,
-                                          uint64_t Shape) {
+uint64_t keyOfPlan(const Call &Now, const Outline &Brief, uint64_t Shape) {
   uint64_t Key = extend(Shape, reinterpret_cast<uintptr_t>(&Now.From));
   if (Brief.readsAttributes())
     for (const ObjectParameter &Each : Brief.objects()) {
@@ -65,24 +65,37 @@ static bool fitsScalars(const Call &Now, const Plan &Made) {
       [&](const Scalar &Each) { return isZero(Now, Each) == Each.IsZero; });
 }
 
+/// The bounds around \p Address, from the quickest source that has them. Clears
+/// \p IsLasting unless boundsVersion will tell when they end.
+static Allocation driversBounds(int64_t Address, bool &IsLasting) {
+  if (!isOn(Mode::Deep))
+    if (const Allocation Cached = recallBounds(Address); Cached.Size)
+      return Cached;
+  IsLasting = false;
+  return isOn(Mode::Deep) ? findAllocation(Address) : askBounds(Address);
+}
+
 static bool isMet(Call &Now, const Demand &Each, Allocation &Around,
                   bool &IsLasting) {
   const int64_t Address = Each.Parameter == NoParameter
                               ? Each.Pointer
                               : Now.Arguments[Each.Parameter];
-  if (!Around.contains(Address))
-    Around = deep::isOn() ? Allocation{} : recallBounds(Address);
-  if (!Around.Size) {
-    IsLasting = false;
-    if (Each.IsWorkspace && !Now.From.rechecksWorkspace())
-      return true;
-    Around = deep::isOn() ? findAllocation(Address) : askBounds(Address);
+  const std::optional<Block> Piece = findBlock(Address);
+  if (!(Piece && Piece->isOnGpu() && !isOn(Mode::Deep)) &&
+      !Around.contains(Address)) {
+    Around = driversBounds(Address, IsLasting);
+    if (!Around.contains(Address))
+      return false;
   }
   const Placement Found{Address, Address + Each.Bytes.Begin,
-                        Address + Each.Bytes.End, Around};
-  if (Address & Each.AlignmentMask || !Around.contains(Found.Begin) ||
-      !Around.contains(Found.End - 1)) [[unlikely]]
+                        Address + Each.Bytes.End,
+                        Piece ? Piece->bounds(Around.Kind) : Around};
+  if (Address & Each.AlignmentMask || !Found.Around.contains(Found.Begin) ||
+      !Found.Around.contains(Found.End - 1) || (Piece && Piece->IsFreed))
+      [[unlikely]]
     return false;
+  IsLasting &= !Piece;
+  Now.LooseOperands += !Piece && Found.isLoose();
   if (Each.IsSurelyUsed) [[likely]]
     Now.place(Each.Operand, Found);
   return true;
@@ -141,13 +154,10 @@ static bool addDemand(Call &Now, size_t Index, Plan &New) {
       New.Count == Plan::MaxDemands ||
       !std::has_single_bit(uint64_t(Alignment)))
     return false;
-  New.Demands[New.Count++] = {uint8_t(Index),
-                              int8_t(IsArgument ? Each.Parameter : NoParameter),
-                              Used.has_value(),
-                              Each.Kind == OperandKind::Workspace,
-                              int32_t(Alignment - 1),
-                              *Address,
-                              *Bytes};
+  New.Demands[New.Count++] = {
+      uint8_t(Index),   int8_t(IsArgument ? Each.Parameter : NoParameter),
+      Used.has_value(), int32_t(Alignment - 1),
+      *Address,         *Bytes};
   return true;
 }
 

@@ -1,6 +1,8 @@
 // Programs repeat a few shapes, so the table's formulas are evaluated once for
-// each. A plan holds what remains: where each operand must lie. It can only
-// clear a call; on any doubt the full checks run, and say what is wrong.
+// each shape at a call site, and the results are kept as a plan: how far each
+// operand reaches from its address, and its alignment. Later calls only compare
+// their addresses with the plan. A plan can pass a call but never fail one; on
+// any doubt the full checks run, and say what is wrong.
 
 #ifndef CUBLAS_LINT_RUNTIME_CHECKS_PLAN_H
 #define CUBLAS_LINT_RUNTIME_CHECKS_PLAN_H
@@ -10,14 +12,14 @@
 
 namespace cublas_lint::runtime {
 
-/// Adds the site and the objects to a signature's shape: all that the formulas
-/// can see, but scalars.
+/// Hashes all that the formulas depend on, except the values of scalars: the
+/// call site, the attributes of its objects, and \p Shape from its signature.
 uint64_t keyOfPlan(const Call &Now, const Outline &Brief, uint64_t Shape);
 
 enum class Clearance : uint8_t {
   None,
   ThisCall,
-  /// It rests on nothing but the arguments, the objects and the ledger.
+  /// Also for equal calls, until boundsVersion changes.
   Repeats,
 };
 

@@ -1,6 +1,6 @@
-// A loop mostly makes the very same calls in each turn. One that a plan has
-// cleared is cleared again without a look at its operands, until the program
-// frees any memory.
+// A loop mostly makes the very same calls in each turn. If a call has the same
+// arguments as an earlier one that its plan passed, and no memory has been
+// freed since, the shim skips the checks of its operands.
 
 #ifndef CUBLAS_LINT_RUNTIME_CHECKS_REPEATS_H
 #define CUBLAS_LINT_RUNTIME_CHECKS_REPEATS_H
@@ -14,15 +14,21 @@ class Repeat {
 public:
   /// Whether a scalar is in a live frame depends on where this call's frame is.
   Repeat(const Call &Now, uint64_t PlanKey, uint64_t Addresses)
-      : Hash(
-            extend(extend(extend(mix(0, PlanKey), Addresses), countOfEndings()),
-                   reinterpret_cast<uintptr_t>(Now.Arguments.data()))) {}
+      : Hash(extend(extend(extend(mix(0, PlanKey), Addresses), boundsVersion()),
+                    reinterpret_cast<uintptr_t>(Now.Arguments.data()))) {}
 
-  bool wasCleared() const { return slot() == tag(); }
-  void noteCleared() const { slot() = tag(); }
+  /// If an equal call was passed, how many loose operands it had.
+  std::optional<uint32_t> recall() const {
+    const uint32_t Loose = slot() ^ tag();
+    return Loose <= MostLoose ? std::optional(Loose) : std::nullopt;
+  }
+  void remember(uint32_t Loose) const {
+    if (Loose <= MostLoose)
+      slot() = tag() ^ Loose;
+  }
 
 private:
-  static constexpr unsigned SlotBits = 12;
+  static constexpr unsigned SlotBits = 12, MostLoose = 7;
 
   /// Calls that share a slot displace each other.
   Relaxed<uint32_t> &slot() const {

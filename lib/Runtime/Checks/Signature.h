@@ -1,4 +1,5 @@
-// Hashes of a call's arguments, by which calls like it are recognised.
+// Hashes of a call's arguments. Plan.h finds a call's plan by its shape, and
+// Repeats.h recognises the very same call by its shape and addresses.
 
 #ifndef CUBLAS_LINT_RUNTIME_CHECKS_SIGNATURE_H
 #define CUBLAS_LINT_RUNTIME_CHECKS_SIGNATURE_H
@@ -9,7 +10,8 @@
 namespace cublas_lint::runtime {
 
 struct Signature {
-  uint64_t Shape = 0;     ///< Of all that a formula can see of the arguments.
+  uint64_t Shape =
+      0; ///< Of all arguments, but of pointers only whether they are null.
   uint64_t Addresses = 0; ///< Of the operands.
 };
 

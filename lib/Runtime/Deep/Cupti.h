@@ -50,6 +50,13 @@ struct Fill {
   size_t Count;
   uint64_t Stream;
 };
+struct Fill2D {
+  uint64_t To;
+  size_t Pitch;
+  unsigned Value;
+  size_t Width, Height;
+  uint64_t Stream;
+};
 struct Launch {
   void *Kernel;
   unsigned Grid[3], Block[3], SharedBytes;

@@ -10,8 +10,6 @@ namespace cublas_lint::runtime::deep {
 
 using namespace api;
 
-constinit Relaxed<bool> IsOn;
-
 /// Next to 0 in every floating-point type, so that a program which counts on
 /// fresh memory being clear computes what it did before.
 static constexpr uint32_t Poison = 0x0005000B;
@@ -183,16 +181,6 @@ void checkInputs(Call &Now) {
   }
 }
 
-/// A result for the host is there when the call returns.
-static bool hasWaited(Call &Now) {
-  return Now.Routine.IsBlocking ||
-         std::ranges::any_of(Now.Routine.Operands, [&](const Operand &Each) {
-           return Each.Kind == OperandKind::Scalar &&
-                  Now.value(Each.Writes) != 0 &&
-                  Now.value(Each.Where) != int64_t(Space::Device);
-         });
-}
-
 void noteOutputs(Call &Now) {
   for (const Effect &Each : Now.Routine.Effects)
     if (int64_t Address = 0;
@@ -204,7 +192,7 @@ void noteOutputs(Call &Now) {
     return;
   const Lock Held;
   const Moment When = enqueue(*Stream);
-  if (hasWaited(Now))
+  if (Now.Routine.IsBlocking || Now.hostResult())
     hostAwaitsStream(*Stream);
   for (size_t Index = 0; Index < Now.Routine.Operands.size(); ++Index) {
     const Operand &Each = Now.Routine.Operands[Index];

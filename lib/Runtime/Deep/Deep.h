@@ -6,11 +6,9 @@
 #define CUBLAS_LINT_RUNTIME_DEEP_DEEP_H
 
 #include "Runtime/Checks/Call.h"
+#include "Runtime/Support/Modes.h"
 
 namespace cublas_lint::runtime::deep {
-
-extern Relaxed<bool> IsOn;
-inline bool isOn() { return IsOn; }
 
 [[gnu::cold]] void checkInputs(Call &Now);
 [[gnu::cold]] void noteOutputs(Call &Now);

@@ -2,7 +2,6 @@
 
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Deep/HostAccess.h"
-#include "Runtime/Interpose/Interception.h"
 
 #include <cerrno>
 #include <cstring>
@@ -35,7 +34,7 @@ using Handler = void(const DriverCall &);
 static void allocated(uint64_t Address, uint64_t Bytes, Pitch Rows,
                       std::optional<uint64_t> Stream) {
   noteAllocation(Address, Bytes, Rows);
-  if (!isInsideCublas())
+  if (!IsInsideCublas)
     poison(Address, Bytes, Stream);
 }
 
@@ -61,7 +60,7 @@ static void allocatePitch(const DriverCall &Made) {
 }
 
 static bool isProgramsWork(uint64_t Stream) {
-  return !isInsideCublas() && !mayBeCapturing(Stream);
+  return !IsInsideCublas && !mayBeCapturing(Stream);
 }
 
 static void copyAsync(const DriverCall &Made) {
@@ -73,7 +72,7 @@ static void copyAsync(const DriverCall &Made) {
   // A copy to pageable memory has finished when the call returns.
   if (Target == MemoryKind::Foreign)
     return hostAwaitsStream(Stream);
-  if (isInsideCublas())
+  if (IsInsideCublas)
     return;
   Write Copied{.When = enqueue(Stream),
                .Bytes = {int64_t(Given.To), int64_t(Given.Bytes)},
@@ -90,12 +89,32 @@ static void copyAsync(const DriverCall &Made) {
   }
 }
 
-template <int64_t Width> static void fillAsync(const DriverCall &Made) {
+/// A memset with no stream goes to the default one. It does not wait, unless it
+/// fills pinned host memory.
+static void filled(const DriverCall &Made, const uint64_t *GivenStream,
+                   Footprint Bytes) {
+  const uint64_t Stream = Made.stream(GivenStream ? *GivenStream : 0);
+  if (Bytes.RunBytes < 1 || Bytes.Runs.Count < 1 || !isProgramsWork(Stream))
+    return;
+  noteWrite({.When = enqueue(Stream), .Bytes = Bytes, .Writer = "a memset"});
+  if (!GivenStream && findAllocation(Bytes.Begin).Kind != MemoryKind::Device)
+    hostAwaitsStream(Stream);
+}
+
+template <int64_t Width, bool HasStream>
+static void fill(const DriverCall &Made) {
   const auto &Given = Made.as<cupti::Fill>();
-  if (Given.Count > 0 && isProgramsWork(Made.stream(Given.Stream)))
-    noteWrite({.When = enqueue(Made.stream(Given.Stream)),
-               .Bytes = {int64_t(Given.To), int64_t(Given.Count) * Width},
-               .Writer = "a memset"});
+  filled(Made, HasStream ? &Given.Stream : nullptr,
+         {int64_t(Given.To), int64_t(Given.Count) * Width});
+}
+
+template <int64_t Width, bool HasStream>
+static void fill2D(const DriverCall &Made) {
+  const auto &Given = Made.as<cupti::Fill2D>();
+  filled(Made, HasStream ? &Given.Stream : nullptr,
+         {int64_t(Given.To),
+          int64_t(Given.Width) * Width,
+          {int64_t(Given.Height), int64_t(Given.Pitch)}});
 }
 
 static void launched(void *Kernel, uint64_t Stream, void **Arguments) {
@@ -123,14 +142,17 @@ static void launchEx(const DriverCall &Made) {
            Given.Arguments);
 }
 
+// In a capture, events only become edges of the graph.
 static void record(const DriverCall &Made) {
   const auto &Given = Made.as<cupti::Handles>();
-  recordEvent(Given.First, Made.stream(Given.Second));
+  if (!mayBeCapturing(Made.stream(Given.Second)))
+    recordEvent(Given.First, Made.stream(Given.Second));
 }
 
 static void waitForEvent(const DriverCall &Made) {
   const auto &Given = Made.as<cupti::Handles>();
-  streamAwaitsEvent(Made.stream(Given.First), Given.Second);
+  if (!mayBeCapturing(Made.stream(Given.First)))
+    streamAwaitsEvent(Made.stream(Given.First), Given.Second);
 }
 
 static void awaitEvent(const DriverCall &Made) {
@@ -176,9 +198,18 @@ constexpr Reaction Reactions[] = {
     {"cuMemcpy2D", awaitDefaultStream},
     {"cuMemcpy2DUnaligned", awaitDefaultStream},
     {"cuMemcpy3D", awaitDefaultStream},
-    {"cuMemsetD8Async", fillAsync<1>},
-    {"cuMemsetD16Async", fillAsync<2>},
-    {"cuMemsetD32Async", fillAsync<4>},
+    {"cuMemsetD8", fill<1, false>},
+    {"cuMemsetD16", fill<2, false>},
+    {"cuMemsetD32", fill<4, false>},
+    {"cuMemsetD8Async", fill<1, true>},
+    {"cuMemsetD16Async", fill<2, true>},
+    {"cuMemsetD32Async", fill<4, true>},
+    {"cuMemsetD2D8", fill2D<1, false>},
+    {"cuMemsetD2D16", fill2D<2, false>},
+    {"cuMemsetD2D32", fill2D<4, false>},
+    {"cuMemsetD2D8Async", fill2D<1, true>},
+    {"cuMemsetD2D16Async", fill2D<2, true>},
+    {"cuMemsetD2D32Async", fill2D<4, true>},
     {"cuLaunchKernel", launch},
     {"cuLaunchCooperativeKernel", launch},
     {"cuLaunchKernelEx", launchEx},
@@ -228,7 +259,7 @@ static const Reaction *findReaction(std::string_view Name) {
 }
 
 void onDriverCall(void *, int, uint32_t Id, const cupti::CallbackData *Data) {
-  if (isAskingDriver() || !isOn())
+  if (isAskingDriver() || !isOn(Mode::Deep))
     return;
   static constinit Relaxed<const Reaction *> ById[2048];
   const bool IsCached = Id < std::size(ById);

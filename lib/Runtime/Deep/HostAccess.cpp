@@ -1,7 +1,6 @@
 #include "Runtime/Deep/HostAccess.h"
 
 #include "Runtime/Deep/Deep.h"
-#include "Runtime/Interpose/Interception.h"
 #include "Runtime/Protocol.h"
 #include "Runtime/Support/Host.h"
 
@@ -45,13 +44,14 @@ void releaseAwaitedGuards() {
 
 /// Returns whether the access can be tried again.
 static bool handleAccess(uint64_t Address, uintptr_t Instruction) {
-  const bool IsProgram = !IsInsideDriver && !isInsideCublas();
+  const bool IsProgram = !IsInsideDriver && !IsInsideCublas;
   const Lock Held;
   auto Report = [&](const Write &Result, const char *Check, const char *Why) {
     if (IsProgram)
       observe({.Check = Check,
                .Call = Result.Call,
                .Access = Instruction + 1,
+               .IsInSignalHandler = true,
                .Operand = Result.Operand,
                .Cause = Result.Call,
                .CauseText = "written by this call"},
@@ -83,7 +83,7 @@ static bool handleAccess(uint64_t Address, uintptr_t Instruction) {
 #if defined(__x86_64__)
   const int SavedErrno = errno;
   const bool CanGoOn =
-      isOn() && Info->si_code > 0 &&
+      isOn(Mode::Deep) && Info->si_code > 0 &&
       handleAccess(
           reinterpret_cast<uint64_t>(Info->si_addr),
           static_cast<ucontext_t *>(State)->uc_mcontext.gregs[REG_RIP]);

@@ -66,9 +66,9 @@ InitializeInjection() { // NOLINT(readability-identifier-naming)
   logDeepMode(Failure);
   if (!*Failure) {
     // A child cannot use CUDA, and may inherit the lock while it is held.
-    pthread_atfork(nullptr, nullptr, [] { IsOn = false; });
+    pthread_atfork(nullptr, nullptr, [] { setMode(Mode::Deep, false); });
     watchHostAccesses();
-    IsOn = true;
+    setMode(Mode::Deep, true);
   }
   return 1;
 }

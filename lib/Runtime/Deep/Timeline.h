@@ -16,8 +16,6 @@ public:
   Lock(const Lock &) = delete;
 };
 
-inline constexpr uint64_t LegacyStream = 1, PerThreadStream = 2;
-
 /// A piece of work in a stream.
 struct Moment {
   unsigned Lane;

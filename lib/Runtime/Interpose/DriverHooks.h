@@ -1,6 +1,7 @@
-// Keeps the ledger, by wrapping the driver's plain allocators and all that can
-// end their memory. A program reaches the driver by linking to it, by dlsym, or
-// by cuGetProcAddress, as the CUDA runtime does; each way leads to a wrapper.
+// Wraps the driver's functions that allocate and free memory, capture streams,
+// and make and launch graphs. A program reaches the driver by linking to it, by
+// dlsym, or by cuGetProcAddress, as the CUDA runtime does; each way leads to a
+// wrapper.
 
 #ifndef CUBLAS_LINT_RUNTIME_INTERPOSE_DRIVERHOOKS_H
 #define CUBLAS_LINT_RUNTIME_INTERPOSE_DRIVERHOOKS_H

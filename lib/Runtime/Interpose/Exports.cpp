@@ -19,20 +19,6 @@ template <class T> int64_t encode(T Value) {
     return int64_t(Value);
 }
 
-/// The hundreds of routines that compute have few outlines, and share the code
-/// for each.
-template <Outline Brief> struct Shared : Interception {
-  [[gnu::noinline]] void begin(const Outline &, unsigned RoutineIndex,
-                               void *ReturnAddress,
-                               std::span<const int64_t> Arguments,
-                               Signature Hashes) {
-    Interception::begin(Brief, RoutineIndex, ReturnAddress, Arguments, Hashes);
-  }
-  [[gnu::noinline]] int finish(const Outline &, int Status) {
-    return Interception::finish(Brief, Status);
-  }
-};
-
 template <unsigned Index, class Function> struct Wrapper;
 
 template <unsigned Index, class Result, class... Parameters>
@@ -45,7 +31,7 @@ struct Wrapper<Index, Result(Parameters...)> {
 
   [[gnu::always_inline]] Result operator()(Parameters... Arguments) const {
     const int64_t Encoded[] = {encode(Arguments)..., 0};
-    std::conditional_t<Brief.IsCompute, Shared<Brief>, Interception> Around;
+    Interception Around;
     Around.begin(Brief, Index, ReturnAddress, {Encoded, sizeof...(Arguments)},
                  Hasher.sign(encode(Arguments)...));
     auto *Real = reinterpret_cast<Result (*)(Parameters...)>(Around.real());

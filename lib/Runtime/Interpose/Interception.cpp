@@ -4,16 +4,14 @@
 #include "Runtime/Checks/Repeats.h"
 #include "Runtime/Deep/Deep.h"
 #include "Runtime/Support/Library.h"
+#include "Runtime/Support/Modes.h"
 #include "Runtime/Support/Options.h"
 
 #include <cerrno>
 #include <cstdio>
-#include <pthread.h>
 #include <unistd.h>
 
 namespace cublas_lint::runtime {
-
-static thread_local bool IsInside;
 
 /// Asking the C library for errno's address would touch two more pages.
 static int &threadErrno() {
@@ -23,12 +21,11 @@ static int &threadErrno() {
   return *Address;
 }
 
-bool isInsideCublas() { return IsInside; }
-
 [[gnu::cold, gnu::noinline]] static void checkInFull(Call &Now,
                                                      uint64_t PlanKey) {
   const int64_t Groups = Now.value(Now.Routine.GroupCount).value_or(1);
   int64_t FirstEntry = 0;
+  Now.LooseOperands = 0;
   do {
     Now.HasSizes = checkValues(Now);
     checkOperands(Now);
@@ -48,26 +45,53 @@ bool isInsideCublas() { return IsInside; }
   if (Given == Clearance::None)
     checkInFull(Now, PlanKey);
   else if (Given == Clearance::Repeats)
-    This.noteCleared();
+    This.remember(Now.LooseOperands);
 }
 
-[[gnu::always_inline]] void Interception::check(const Outline &Brief,
-                                                Signature Hashes) {
+/// The checks that only run in some Mode.
+[[gnu::noinline]] static void checkModesBefore(Call &Now,
+                                               const Outline &Brief) {
+  if (isOn(Mode::SeveralDevices) && !Now.IsFaulty)
+    checkDevices(Now, Brief);
+  if (isOn(Mode::Capture) && !Now.IsFaulty)
+    checkCapture(Now, Brief);
+  if (isOn(Mode::Deep) && !Now.IsFaulty &&
+      (Brief.IsCompute || Brief.IsTransfer))
+    deep::checkInputs(Now);
+  if (isOn(Mode::NonFinite) && !Now.IsFaulty && Brief.IsCompute)
+    checkInputsFinite(Now);
+}
+
+[[gnu::noinline]] static void checkModesAfter(Call &Now, const Outline &Brief,
+                                              int Status) {
+  if (isOn(Mode::Capture))
+    checkCaptureSurvived(Now, Brief, Status);
+  if (Status != 0 && Brief.ReturnsStatus)
+    return;
+  if (isOn(Mode::Deep))
+    deep::noteOutputs(Now);
+  if (isOn(Mode::NonFinite) && !Now.IsFaulty && Brief.IsCompute)
+    checkOutputsFinite(Now);
+}
+
+void Interception::check(const Outline &Brief, Signature Hashes) {
   checkLifetimes(Now, Brief);
   if (Now.IsFaulty) [[unlikely]]
     return;
   enterHandle(Now, Brief);
-  if (Brief.DemandsNothing)
-    return;
-  const uint64_t PlanKey = keyOfPlan(Now, Brief, Hashes.Shape);
-  if (const Repeat This(Now, PlanKey, Hashes.Addresses); !This.wasCleared())
-      [[unlikely]]
-    checkArguments(Now, PlanKey, This);
-  if (!Brief.IsCompute && !Brief.IsTransfer)
-    return;
-  checkWorkspace(Now, Brief);
-  if (deep::isOn() && !Now.IsFaulty)
-    deep::checkInputs(Now);
+  if (!Brief.DemandsNothing) {
+    const uint64_t PlanKey = keyOfPlan(Now, Brief, Hashes.Shape);
+    const Repeat This(Now, PlanKey, Hashes.Addresses);
+    if (const std::optional<uint32_t> Loose = This.recall()) [[likely]]
+      Now.LooseOperands = *Loose;
+    else
+      checkArguments(Now, PlanKey, This);
+    if (Now.LooseOperands)
+      Now.From.LooseOperands = Now.From.LooseOperands + Now.LooseOperands;
+    checkWorkspace(Now, Brief);
+  }
+  if (isAnyModeOn()) [[unlikely]]
+    checkModesBefore(Now, Brief);
 }
 
 [[gnu::cold, gnu::noinline]] void
@@ -81,9 +105,8 @@ Interception::passUnchecked(unsigned RoutineIndex, uintptr_t Caller) {
             Wanted.Symbol);
 }
 
-[[gnu::noinline]] bool Interception::open(unsigned RoutineIndex,
-                                          void *ReturnAddress,
-                                          std::span<const int64_t> Arguments) {
+bool Interception::open(unsigned RoutineIndex, void *ReturnAddress,
+                        std::span<const int64_t> Arguments) {
   Errno = &threadErrno();
   SavedErrno = *Errno;
   const auto Caller = reinterpret_cast<uintptr_t>(ReturnAddress);
@@ -93,7 +116,7 @@ Interception::passUnchecked(unsigned RoutineIndex, uintptr_t Caller) {
     return IsChecked = false;
   }
   Real = From->Real;
-  if (IsInside || From->IsInternal) [[unlikely]]
+  if (IsInsideCublas || From->IsInternal) [[unlikely]]
     return IsChecked = false;
   // A count lost to a race matters less than a locked instruction.
   const uint64_t Calls = From->Calls + 1;
@@ -114,55 +137,34 @@ Interception::passUnchecked(unsigned RoutineIndex, uintptr_t Caller) {
   return true;
 }
 
-[[gnu::always_inline]] void
-Interception::begin(const Outline &Brief, unsigned RoutineIndex,
-                    void *ReturnAddress, std::span<const int64_t> Arguments,
-                    Signature Hashes) {
+[[gnu::noinline]] void Interception::begin(const Outline &Brief,
+                                           unsigned RoutineIndex,
+                                           void *ReturnAddress,
+                                           std::span<const int64_t> Arguments,
+                                           Signature Hashes) {
   if (open(RoutineIndex, ReturnAddress, Arguments)) [[likely]] {
     check(Brief, Hashes);
     if (!Now.IsFaulty || !skip(Brief)) {
       applyDestruction(Now, Brief);
-      IsInside = true;
+      IsInsideCublas = true;
     }
   }
   *Errno = SavedErrno;
 }
 
-[[gnu::always_inline]] int Interception::finish(const Outline &Brief,
-                                                int Status) {
+[[gnu::noinline]] int Interception::finish(const Outline &Brief, int Status) {
   if (!IsChecked) [[unlikely]]
     return Status;
   SavedErrno = *Errno;
-  IsInside = false;
-  if (Status == 0 || !Brief.ReturnsStatus) [[likely]] {
+  IsInsideCublas = false;
+  if (Status == 0 || !Brief.ReturnsStatus) [[likely]]
     applyEffects(Now, Brief);
-    if (deep::isOn())
-      deep::noteOutputs(Now);
-  }
+  if (isAnyModeOn()) [[unlikely]]
+    checkModesAfter(Now, Brief, Status);
   leaveHandle(Now, Brief);
   Status = checkStatus(Now, Brief, Status);
   *Errno = SavedErrno;
   return Status;
-}
-
-static bool IsForked;
-
-[[gnu::constructor]] static void start() {
-  const int SavedErrno = errno;
-  logStart();
-  pthread_atfork(nullptr, nullptr, [] {
-    IsForked = true;
-    takeCallCount();
-  });
-  // Registered this early, it runs after every library's destructors.
-  on_exit(
-      [](int, void *) {
-        logCallCount(takeCallCount());
-        if (!IsForked)
-          checkLeaksAtExit();
-      },
-      nullptr);
-  errno = SavedErrno;
 }
 
 } // namespace cublas_lint::runtime

@@ -43,9 +43,6 @@ private:
   };
 };
 
-/// Whether this thread is inside cuBLAS.
-bool isInsideCublas();
-
 } // namespace cublas_lint::runtime
 
 #endif // CUBLAS_LINT_RUNTIME_INTERPOSE_INTERCEPTION_H

@@ -14,7 +14,8 @@ struct Entry {
 
 constinit Registry<Entry> Entries;
 constinit Relaxed<bool> IsClosed;
-/// Raised after an entry has ended, so who sees the new count sees the end.
+/// Raised after an entry has ended, so a thread that sees the new count sees
+/// that too.
 constinit std::atomic<uint64_t> Endings;
 
 /// The entry that last held an address in the same granule. The driver gives a
@@ -52,7 +53,9 @@ void closeLedger() {
   forgetAllAllocations();
 }
 
-uint64_t countOfEndings() { return Endings; }
+uint64_t boundsVersion() { return Endings; }
+
+void noteBoundsChanged() { ++Endings; }
 
 [[gnu::cold]] Allocation askBounds(uint64_t Address) {
   const Allocation Found = findBounds(Address);

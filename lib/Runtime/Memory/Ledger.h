@@ -1,6 +1,6 @@
-// The device allocations that the shim has seen being made, and has not seen
-// end. It only saves questions to the driver, which are slow: what is missing
-// here may be alive all the same.
+// A cache of the driver's bounds, for the allocations whose making and freeing
+// the shim sees. Asking the driver is slow. An address that is missing here may
+// be allocated all the same.
 
 #ifndef CUBLAS_LINT_RUNTIME_MEMORY_LEDGER_H
 #define CUBLAS_LINT_RUNTIME_MEMORY_LEDGER_H
@@ -12,11 +12,12 @@ namespace cublas_lint::runtime {
 void noteAllocation(uint64_t Base, uint64_t Size);
 void forgetAllocation(uint64_t Base);
 void forgetAllAllocations();
-/// For good, once the program has a way to free memory unseen.
+/// Stops caching, because the program has a way to free memory unseen.
 void closeLedger();
 
-/// Grows whenever memory leaves the ledger.
-uint64_t countOfEndings();
+/// Grows whenever the bounds of some address may have shrunk.
+uint64_t boundsVersion();
+void noteBoundsChanged();
 
 /// Empty unless \p Address is in the ledger, and was lately asked about.
 Allocation recallBounds(uint64_t Address);

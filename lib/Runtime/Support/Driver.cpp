@@ -46,6 +46,12 @@ DRIVER_CALL(GetRange, cuMemGetAddressRange);
 DRIVER_CALL(RetainMapping, cuMemRetainAllocationHandle);
 DRIVER_CALL(ReleaseMapping, cuMemRelease);
 DRIVER_CALL(GetContext, cuCtxGetCurrent);
+DRIVER_CALL(PushContext, cuCtxPushCurrent);
+DRIVER_CALL(PopContext, cuCtxPopCurrent);
+DRIVER_CALL(GetStreamContext, cuStreamGetCtx);
+DRIVER_CALL(GetDevice, cuCtxGetDevice);
+DRIVER_CALL(CountDevices, cuDeviceGetCount);
+DRIVER_CALL(GetAttribute, cuPointerGetAttribute);
 DRIVER_CALL(IsCapturing, cuStreamIsCapturing);
 DRIVER_CALL(ExchangeCaptureMode, cuThreadExchangeStreamCaptureMode);
 DRIVER_CALL(CreateStream, cuStreamCreate);
@@ -55,6 +61,10 @@ DRIVER_CALL(QueryStream, cuStreamQuery);
 DRIVER_CALL(SynchronizeStream, cuStreamSynchronize);
 DRIVER_CALL(Copy, cuMemcpyAsync);
 DRIVER_CALL(Fill, cuMemsetD32Async);
+// The version that the drivers of CUDA 12 and 13 both have.
+constinit DriverCall<CUresult(CUstream, CUstreamCaptureStatus *, cuuint64_t *,
+                              CUgraph *, const CUgraphNode **, size_t *)>
+    GetCaptureInfo("cuStreamGetCaptureInfo_v2");
 // Newer than the oldest cuda.h that the project builds with.
 using ParameterQuery = CUresult(void *, size_t, size_t *, size_t *);
 constinit DriverCall<ParameterQuery> FunctionParameter("cuFuncGetParamInfo");
@@ -113,6 +123,54 @@ uint64_t currentContext() {
   CUcontext Context = nullptr;
   GetContext(&Context);
   return reinterpret_cast<uint64_t>(Context);
+}
+
+int deviceCount() {
+  int Count = 0;
+  CountDevices(&Count);
+  return Count;
+}
+
+std::optional<int> currentDevice() {
+  CUdevice Device = 0;
+  return GetDevice(&Device) ? std::nullopt : std::optional(Device);
+}
+
+std::optional<int> deviceOfStream(uint64_t Stream) {
+  CUcontext Context = nullptr;
+  if (Stream <= PerThreadStream || GetStreamContext(asStream(Stream), &Context))
+    return std::nullopt;
+  if (reinterpret_cast<uint64_t>(Context) == currentContext())
+    return currentDevice();
+  if (PushContext(Context))
+    return std::nullopt;
+  const std::optional<int> Device = currentDevice();
+  PopContext(&Context);
+  return Device;
+}
+
+std::optional<int> unreachableDevice(uint64_t Address, int Current) {
+  int Owner = Current;
+  if (GetAttribute(&Owner, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, Address) ||
+      Owner == Current || findAllocation(Address).Kind != MemoryKind::Device)
+    return std::nullopt;
+  // This covers every way to grant access: to a peer, a mapping or a pool.
+  CUdeviceptr Reachable = 0;
+  return GetAttribute(&Reachable, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                      Address) == CUDA_ERROR_INVALID_VALUE
+             ? std::optional(Owner)
+             : std::nullopt;
+}
+
+CaptureState captureOf(uint64_t Stream) {
+  CUstreamCaptureStatus Status = CU_STREAM_CAPTURE_STATUS_NONE;
+  CUgraph Graph = nullptr;
+  cuuint64_t Id = 0;
+  if (GetCaptureInfo(asStream(Stream), &Status, &Id, &Graph, nullptr, nullptr))
+    return {};
+  return {Status == CU_STREAM_CAPTURE_STATUS_ACTIVE,
+          Status == CU_STREAM_CAPTURE_STATUS_INVALIDATED,
+          reinterpret_cast<uint64_t>(Graph)};
 }
 
 bool mayBeCapturing(uint64_t Stream) {

@@ -1,11 +1,13 @@
-// Questions for the CUDA driver. The runtime is usually linked statically, so
-// it cannot be asked; driver calls leave its error alone.
+// Questions for the CUDA driver. The CUDA runtime is usually linked statically,
+// so it cannot be asked. Driver calls also leave the runtime's last error
+// alone.
 
 #ifndef CUBLAS_LINT_RUNTIME_SUPPORT_DRIVER_H
 #define CUBLAS_LINT_RUNTIME_SUPPORT_DRIVER_H
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace cublas_lint::runtime {
 
@@ -16,6 +18,9 @@ enum class MemoryKind : uint8_t {
   Pinned,
   Foreign, ///< Not CUDA's: pageable host memory, or no memory at all.
 };
+
+/// The two default streams. A cuBLAS handle takes 0 for the legacy one.
+inline constexpr uint64_t LegacyStream = 1, PerThreadStream = 2;
 
 struct Allocation {
   MemoryKind Kind;
@@ -34,9 +39,26 @@ bool isMappedByHand(uint64_t Address);
 /// 0 if there is none.
 uint64_t currentContext();
 
+int deviceCount();
+/// Nothing if this thread has no context.
+std::optional<int> currentDevice();
+/// Nothing for a default stream, which belongs to whichever device is current.
+std::optional<int> deviceOfStream(uint64_t Stream);
+/// The device that holds \p Address, if it is not \p Current and kernels in the
+/// current context cannot reach it.
+std::optional<int> unreachableDevice(uint64_t Address, int Current);
+
+struct CaptureState {
+  bool IsSound;  ///< The stream is being captured into Graph.
+  bool IsRuined; ///< It was, until something that a capture forbids.
+  uint64_t Graph;
+};
+CaptureState captureOf(uint64_t Stream);
+
 /// True also where the driver will not say.
 bool mayBeCapturing(uint64_t Stream);
 
+/// Ruins the capture of \p Stream, if there is one.
 bool isNonBlocking(uint64_t Stream);
 
 /// Waits for the work in \p Stream, but not for ever: that work may itself be

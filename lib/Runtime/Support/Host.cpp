@@ -50,7 +50,7 @@ static uint64_t &slotOf(uint64_t Address) {
   return Mine.ReadablePageEnds[Address / PageSize % RememberedPages];
 }
 
-[[gnu::always_inline]] bool isKnownReadable(uint64_t Address) {
+bool isKnownReadable(uint64_t Address) {
   return isOnStack(Address) || slotOf(Address) == (Address | (PageSize - 1));
 }
 
@@ -64,7 +64,7 @@ static uint64_t &slotOf(uint64_t Address) {
   return Readable;
 }
 
-[[gnu::always_inline]] static bool canRead(uint64_t Address, size_t Size) {
+static bool canRead(uint64_t Address, size_t Size) {
   for (uint64_t Edge : {Address, Address + Size - 1})
     if (!isKnownReadable(Edge) && !isReadable(Edge))
       return false;

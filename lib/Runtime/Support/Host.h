@@ -17,7 +17,7 @@ bool isKnownReadable(uint64_t Address);
 /// Whether the host can read \p Address now; true where the kernel won't say.
 bool isReadable(uint64_t Address);
 
-/// For up to a page of memory. False if the host cannot read it.
+/// False if the host cannot read the first or the last byte.
 bool readHost(uint64_t Address, void *Into, size_t Size);
 
 /// A signed integer of 1, 4 or 8 bytes.

@@ -1,8 +1,10 @@
 #include "Runtime/Support/Library.h"
 
 #include "Runtime/Support/ForkBarrier.h"
+#include "Runtime/Support/Registry.h"
 
 #include <atomic>
+#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstring>
@@ -89,27 +91,58 @@ void *findInScope(const char *Symbol, const void *Caller) {
 
 /// The address will be remembered, so its library must stay loaded.
 static void *keepLoaded(void *Function) {
-  if (Function)
-    dlopen(moduleAt(Function).dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  if (Function &&
+      !dlopen(moduleAt(Function).dli_fname, RTLD_LAZY | RTLD_NOLOAD))
+    dlerror();
   return Function;
 }
 
+/// By symbol and by the module that holds them. The first of each symbol is
+/// also under no module, for a caller that got there by a tail call.
+static constinit Registry<void *> Adopted;
+
+static uint64_t keyOfAdopted(const char *Symbol, const void *InModule) {
+  return mixText(reinterpret_cast<uintptr_t>(moduleAt(InModule).dli_fbase),
+                 Symbol);
+}
+
+void adoptRoutine(const char *Symbol, void *Real) {
+  keepLoaded(Real);
+  for (const void *InModule : {Real, static_cast<void *>(nullptr)})
+    Adopted.insert(keyOfAdopted(Symbol, InModule),
+                   [&](void *&New) { New = Real; });
+}
+
 void *findRealRoutine(const char *Symbol, uintptr_t Caller) {
-  void *Found = findInScope(Symbol, reinterpret_cast<void *>(Caller));
-  return keepLoaded(Found ? Found : findInAnyCublas(Symbol));
+  const auto *From = reinterpret_cast<void *>(Caller);
+  if (void **Own = Adopted.find(keyOfAdopted(Symbol, From)))
+    return *Own;
+  void *Found = findInScope(Symbol, From);
+  if (Found || (Found = findInAnyCublas(Symbol)))
+    return keepLoaded(Found);
+  void **Any = Adopted.find(keyOfAdopted(Symbol, nullptr));
+  return Any ? *Any : nullptr;
 }
 
-void *findInDriver(const char *Symbol) {
-  return keepLoaded(findThrough("libcuda.so.1", Symbol));
+void *findInLibrary(const char *Library, const char *Symbol) {
+  return keepLoaded(findThrough(Library, Symbol));
 }
 
-void *findHiddenDriverFunction(const char *Symbol, uintptr_t Caller) {
-  // Another tool that wraps the driver must keep its place in the line.
+void *findHidden(const char *Symbol, const char *Library, void *Caller) {
+  static constinit Registry<void *> Bindings;
+  const uint64_t Key = mix(mix(0, reinterpret_cast<uintptr_t>(Symbol)),
+                           reinterpret_cast<uintptr_t>(Caller));
+  if (void **Known = Bindings.find(Key)) [[likely]]
+    return *Known;
+  const int SavedErrno = errno;
   void *Found = findSymbol(RTLD_NEXT, Symbol);
   if (!Found)
-    Found = findThrough(moduleAt(reinterpret_cast<void *>(Caller)).dli_fname,
-                        Symbol);
-  return Found ? keepLoaded(Found) : findInDriver(Symbol);
+    Found = findThrough(moduleAt(Caller).dli_fname, Symbol);
+  Found = Found ? keepLoaded(Found) : findInLibrary(Library, Symbol);
+  if (Found)
+    Bindings.insert(Key, [&](void *&New) { New = Found; });
+  errno = SavedErrno;
+  return Found;
 }
 
 } // namespace cublas_lint::runtime

@@ -20,10 +20,21 @@ void *findInScope(const char *Symbol, const void *Caller);
 /// A process may hold two releases of cuBLAS.
 void *findRealRoutine(const char *Symbol, uintptr_t Caller);
 
-/// Loads nothing: a program that has not loaded the driver has no GPU memory.
-void *findInDriver(const char *Symbol);
-/// What code at \p Caller would reach if the shim did not export \p Symbol.
-void *findHiddenDriverFunction(const char *Symbol, uintptr_t Caller);
+/// Searches a library, named by its soname, only if the program has loaded it.
+void *findInLibrary(const char *Library, const char *Symbol);
+
+inline constexpr const char *DriverLibrary = "libcuda.so.1";
+inline void *findInDriver(const char *Symbol) {
+  return findInLibrary(DriverLibrary, Symbol);
+}
+
+/// What code at \p Caller would reach if the shim did not export \p Symbol,
+/// which must be a string literal. That is the next preloaded tool's function,
+/// or else one in the caller's own libraries, or else the one in \p Library.
+void *findHidden(const char *Symbol, const char *Library, void *Caller);
+
+/// Makes \p Real, in a statically linked cuBLAS, known to findRealRoutine.
+void adoptRoutine(const char *Symbol, void *Real);
 
 /// An address in a loaded cuBLAS, or null.
 void *findAnyCublas();

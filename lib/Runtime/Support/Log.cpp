@@ -3,13 +3,17 @@
 #include "Runtime/Protocol.h"
 #include "Runtime/Support/Module.h"
 #include "Runtime/Support/Options.h"
+#include "Runtime/Support/Phrase.h"
+#include "Runtime/Support/Python.h"
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
 #include <cstring>
 #include <fcntl.h>
-#include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 namespace cublas_lint::runtime {
@@ -32,18 +36,19 @@ static void complain() {
 static bool append(std::string_view Line, off_t Room) {
   const int File =
       open(options().LogPath, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  struct stat Status;
-  if (File < 0 || fstat(File, &Status) != 0) {
+  if (File < 0) {
     complain();
     return false;
   }
-  if (Status.st_size == 0)
-    dprintf(File, "{\"format\":\"%s\",\"version\":%u}\n", LogFormat,
-            LogVersion);
+  const off_t Size = std::max<off_t>(lseek(File, 0, SEEK_END), 0);
+  if (Size == 0)
+    dprintf(File, "{\"format\":\"%s\",\"version\":%u}\n%s", LogFormat,
+            LogVersion,
+            options().IsLaunched ? "{\"record\":\"launch\"}\n" : "");
   static Relaxed<unsigned> Dropped;
-  const bool Fits = Status.st_size < Room;
+  const bool Fits = Size < Room;
   if (!Fits)
-    Line = Status.st_size < RoomForFaults + (1 << 20) && Dropped.add(1) == 0
+    Line = Size < RoomForFaults + (1 << 20) && Dropped.add(1) == 0
                ? "{\"record\":\"full\"}\n"
                : "";
   const bool Written =
@@ -88,6 +93,20 @@ public:
     print("]");
   }
 
+  void python(const PythonStack &Python) {
+    if (Python.frames().empty())
+      return;
+    print(",\"python\":[");
+    for (const PythonStack::Frame &Each : Python.frames()) {
+      print(&Each == Python.frames().data() ? "{" : ",{");
+      bytes("file", Each.File);
+      print(",");
+      bytes("function", Each.Function);
+      print(",\"line\":%d}", Each.Line);
+    }
+    print("]");
+  }
+
   void call(const Site &Call, std::span<const uintptr_t> Frames) {
     text("routine", Call.Routine->Symbol);
     stack("stack", Frames);
@@ -109,13 +128,19 @@ private:
     return Byte >= ' ' && Byte <= '~' && Byte != '"' && Byte != '\\';
   }
 
+  /// Percent-encoded, since a JSON string cannot hold all that a path can.
+  void bytes(const char *Key, std::string_view Value) {
+    print("\"%s\":\"", Key);
+    for (unsigned char Byte : Value)
+      print(isPlain(Byte) && Byte != '%' ? "%c" : "%%%02X", Byte);
+    print("\"");
+  }
+
   void place(uintptr_t Address) {
     const Module Found(Address);
-    // A path is bytes, which a JSON string cannot hold.
-    print("{\"module\":\"");
-    for (unsigned char Byte : std::string_view(Found.Path))
-      print(isPlain(Byte) && Byte != '%' ? "%c" : "%%%02X", Byte);
-    print("\",\"buildId\":\"");
+    print("{");
+    bytes("module", Found.Path);
+    print(",\"buildId\":\"");
     for (uint8_t Byte : Found.BuildId)
       print("%02x", Byte);
     print("\",\"offset\":%" PRIuPTR "}", Found.Offset);
@@ -134,26 +159,27 @@ constinit Registry<Repeats> Logged;
 
 } // namespace
 
-/// Unwinds into \p Frames, and says whether \p Key is new with that stack.
-static bool isNews(uint64_t Key, uintptr_t Innermost, unsigned Depth,
-                   Stack &Frames) {
+/// Counts one more sighting of \p Key. Null once its stack is no longer read.
+static Repeats *sight(uint64_t Key) {
   Repeats *Seen = Logged.insert(Key);
   if (!Seen) {
     static Relaxed<unsigned> Dropped;
     if (hasLog() && Dropped.add(1) == 0)
       Record("full").write(RoomForFaults);
-    return false;
+    return nullptr;
   }
   const unsigned Allowed = hasLog() ? UnwoundRepeats : 1;
-  if (Seen->Times >= Allowed || Seen->Times.add(1) >= Allowed)
-    return false;
-  Frames = captureStack(Innermost, Depth);
-  Repeats *Same = Logged.insert(mix(Key, Frames.hash()));
-  return Same && Same->Times.add(1) == 0 && Seen->Stacks.add(1) < StacksPerSite;
+  return Seen->Times < Allowed && Seen->Times.add(1) < Allowed ? Seen : nullptr;
+}
+
+/// Whether to log a sighting whose key and stack together hash to \p Hash.
+static bool isNewStack(Repeats &Seen, uint64_t Hash) {
+  Repeats *Same = Logged.insert(Hash);
+  return Same && Same->Times.add(1) == 0 && Seen.Stacks.add(1) < StacksPerSite;
 }
 
 static bool record(const Observation &Seen, const Stack &Frames,
-                   const char *Message) {
+                   const PythonStack &Python, const char *Message) {
   constexpr const char *Kinds[] = {"fault", "evidence", "unchecked"};
   Record Line(Kinds[int(Seen.Kind)]);
   Line.text("check", Seen.Check);
@@ -166,6 +192,7 @@ static bool record(const Observation &Seen, const Stack &Frames,
   } else {
     Line.call(*Seen.Call, Frames.frames());
   }
+  Line.python(Python);
   if (Seen.Cause) {
     Line.text("causeText", Seen.CauseText);
     Line.stack("cause", {&Seen.Cause->ReturnAddress, 1});
@@ -176,26 +203,36 @@ static bool record(const Observation &Seen, const Stack &Frames,
 static uint64_t identity(const Observation &Seen) {
   uint64_t Key = mix(uint64_t(Seen.Kind) + 1, Seen.Access);
   Key = mix(Key, reinterpret_cast<uintptr_t>(Seen.Call));
-  for (const char *Text : {Seen.Check, Seen.Operand})
-    for (char Letter : std::string_view(Text))
-      Key = mix(Key, Letter);
-  return Key;
+  return mixText(mixText(Key, Seen.Check), Seen.Operand);
+}
+
+static void printFault(const Observation &Seen, const Stack &Frames,
+                       const PythonStack &Python, const char *Message) {
+  const Module Place(Frames.Frames[0] - 1);
+  dprintf(STDERR_FILENO, "cublas-shim: %s+%#" PRIxPTR ": %s [%s]\n", Place.Path,
+          Place.Offset, Message, Seen.Check);
+  for (const PythonStack::Frame &Each : Python.frames())
+    dprintf(STDERR_FILENO, "cublas-shim: %s:%d: called from '%s'\n", Each.File,
+            Each.Line, Each.Function);
 }
 
 void observeList(const Observation &Seen, const char *Format,
                  va_list Arguments) {
   const bool IsFault = Seen.Kind == Weight::Fault;
-  Stack Frames;
-  if ((IsFault || hasLog()) &&
-      isNews(identity(Seen),
-             Seen.Access ? Seen.Access : Seen.Call->ReturnAddress,
-             Seen.IsPast ? 1 : Stack::MaxDepth, Frames)) {
-    char Message[512];
-    vsnprintf(Message, sizeof Message, Format, Arguments);
-    if (!(hasLog() && record(Seen, Frames, Message)) && IsFault) {
-      const Module Place(Frames.Frames[0] - 1);
-      dprintf(STDERR_FILENO, "cublas-shim: %s+%#" PRIxPTR ": %s [%s]\n",
-              Place.Path, Place.Offset, Message, Seen.Check);
+  const uint64_t Key = identity(Seen);
+  if (Repeats *Earlier = IsFault || hasLog() ? sight(Key) : nullptr) {
+    const Stack Frames =
+        Seen.PastStack
+            ? *Seen.PastStack
+            : captureStack(Seen.Access ? Seen.Access : Seen.Call->ReturnAddress,
+                           Seen.IsPast ? 1 : Stack::MaxDepth);
+    const PythonStack Python(IsFault && !Seen.IsPast && !Seen.PastStack &&
+                             !Seen.IsInSignalHandler);
+    if (isNewStack(*Earlier, mix(mix(Key, Frames.hash()), Python.hash()))) {
+      char Message[512];
+      vsnprintf(Message, sizeof Message, Format, Arguments);
+      if (!(hasLog() && record(Seen, Frames, Python, Message)) && IsFault)
+        printFault(Seen, Frames, Python, Message);
     }
   }
   if (IsFault && options().Reaction == OnFault::Abort)
@@ -214,22 +251,55 @@ void logStart() {
     append("", RoomForAll);
 }
 
+/// Formats on the stack, since a signal handler may have interrupted malloc.
+static void logProcess(const char *Kind, int Process, const char *Rest = "") {
+  utsname Machine{};
+  uname(&Machine);
+  for (char &Letter : Machine.nodename)
+    if (Letter && !isalnum(static_cast<unsigned char>(Letter)))
+      Letter = '-';
+  append(Phrase("{\"record\":\"%s\",\"process\":\"%s:%d\"%s}\n", Kind,
+                Machine.nodename, Process, Rest)
+             .Text,
+         RoomForFaults);
+}
+
+/// The process that has logged its start and not its exit. A child inherits
+/// this from its parent, and so finds another id than its own.
+static constinit std::atomic<pid_t> Started;
+
 void logReached(const Site &Call) {
-  Stack Frames;
-  if (!hasLog() || !isNews(reinterpret_cast<uintptr_t>(&Call),
-                           Call.ReturnAddress, ReachedDepth, Frames))
+  if (!hasLog())
+    return;
+  static constinit std::atomic<pid_t> Announced;
+  if (const pid_t Self = getpid(); Announced.exchange(Self) != Self)
+    logProcess("start", Started = Self);
+  const auto Key = reinterpret_cast<uintptr_t>(&Call);
+  Repeats *Earlier = sight(Key);
+  if (!Earlier)
+    return;
+  const Stack Frames = captureStack(Call.ReturnAddress, ReachedDepth);
+  if (!isNewStack(*Earlier, mix(Key, Frames.hash())))
     return;
   Record Line("call");
   Line.call(Call, Frames.frames());
   Line.write(RoomForAll);
 }
 
-void logCallCount(uint64_t Calls) {
-  if (!hasLog() || Calls == 0)
+void logExit() {
+  pid_t Self = getpid();
+  if (!Started.compare_exchange_strong(Self, 0))
     return;
-  Record Line("count");
-  Line.print(",\"calls\":%" PRIu64, Calls);
-  Line.write(RoomForFaults);
+  const Counts Total = takeCounts();
+  logProcess("count", Self,
+             Phrase(",\"calls\":%" PRIu64 ",\"looseOperands\":%" PRIu64,
+                    Total.Calls, Total.LooseOperands)
+                 .Text);
+}
+
+void logDismissal(int Process) {
+  if (hasLog())
+    logProcess("dismiss", Process);
 }
 
 void logDeepMode(const char *Failure) {

@@ -11,7 +11,7 @@ namespace cublas_lint::runtime {
 
 enum class Weight : uint8_t {
   Fault,
-  /// A correct program may do this too, but it bears out a static finding.
+  /// A correct program may do this too, so it only confirms a static finding.
   Evidence,
   /// Something could not be checked, so silence about it proves nothing.
   Unchecked,
@@ -21,8 +21,12 @@ struct Observation {
   Weight Kind = Weight::Fault;
   const char *Check = "";
   const Site *Call; ///< The call that it is about.
-  /// The instruction after a host access at fault; 0 for the call itself.
+  /// The instruction after the host access or graph launch that is at fault; 0
+  /// if the call itself is.
   uintptr_t Access = 0;
+  bool IsInSignalHandler = false;
+  /// For a call that has returned, its stack if that was kept.
+  const Stack *PastStack = nullptr;
   bool IsPast = false; ///< The call has returned, and its stack is gone.
   const char *Operand = "", *OtherOperand = "";
   const Site *Cause = nullptr;
@@ -36,13 +40,18 @@ struct Observation {
 [[gnu::format(printf, 2, 0)]] void
 observeList(const Observation &Seen, const char *Format, va_list Arguments);
 
-/// A wrapper's callers are told apart for this many calls of a site.
+/// The stack is read for this many calls from a site, to tell its callers
+/// apart.
 inline constexpr unsigned UnwoundRepeats = 64;
 
 /// Starts the log, if no other process has.
 void logStart();
 [[gnu::cold]] void logReached(const Site &Call);
-void logCallCount(uint64_t Calls);
+/// The counts of this process, if it has called cuBLAS. A signal handler may
+/// call this, and the next.
+void logExit();
+/// This process is telling \p Process to end.
+void logDismissal(int Process);
 /// \p Failure is empty if the deep checks are running.
 void logDeepMode(const char *Failure);
 

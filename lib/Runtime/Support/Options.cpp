@@ -34,6 +34,9 @@ static void readLogPath() {
 static void readOptions() {
   readLogPath();
   Settings.PageableAccess = variable(PageableVariable) == "1";
+  Settings.FindsNonFinite = variable(NanVariable) == "1";
+  Settings.FollowsPools = variable(PoolsVariable) != "0";
+  Settings.IsLaunched = variable(LaunchedVariable) == variable(LogVariable);
   const std::string_view Reaction = variable(OnFaultVariable);
   if (Reaction == "skip")
     Settings.Reaction = OnFault::Skip;

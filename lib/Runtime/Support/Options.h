@@ -14,6 +14,9 @@ struct Options {
   char LogPath[PATH_MAX]; ///< Absolute. Empty: faults go to stderr as text.
   OnFault Reaction;
   bool PageableAccess; ///< The GPU may use ordinary host memory.
+  bool FindsNonFinite;
+  bool FollowsPools;
+  bool IsLaunched; ///< cublas-confirm will add an "end" record to the log.
 };
 
 [[gnu::cold]] const Options &options();

@@ -1,4 +1,5 @@
-// Shared state without locks, so that fork and signals cannot deadlock on it.
+// Hashes, and a map that threads share without locks, so that fork and signals
+// cannot deadlock on it.
 
 #ifndef CUBLAS_LINT_RUNTIME_SUPPORT_REGISTRY_H
 #define CUBLAS_LINT_RUNTIME_SUPPORT_REGISTRY_H
@@ -9,10 +10,11 @@
 #include <cstdlib>
 #include <iterator>
 #include <new>
+#include <string_view>
 
 namespace cublas_lint::runtime {
 
-/// A field that a faulty program may race on, without harm to the shim.
+/// An atomic without ordering, for a field that a faulty program may race on.
 template <class T> class Relaxed {
 public:
   operator T() const { return Value.load(std::memory_order_relaxed); }
@@ -39,12 +41,19 @@ constexpr uint64_t mix(uint64_t Seed, uint64_t Value) {
   return Product ^ (Product >> 29);
 }
 
+constexpr uint64_t mixText(uint64_t Seed, std::string_view Text) {
+  for (char Letter : Text)
+    Seed = mix(Seed, Letter);
+  return Seed;
+}
+
 /// One instruction may call several functions. No address has these high bits.
 inline uint64_t keyOfCall(uintptr_t ReturnAddress, unsigned Function) {
   return ReturnAddress ^ uint64_t(Function) << 52;
 }
 
-/// What is allocated first lies together, and so in few pages. Null on failure.
+/// Memory that is never freed; null on failure. The first megabyte comes from
+/// one array, so that a small program's entries share a few pages.
 inline void *allocateForGood(size_t Size) {
   constexpr size_t CacheLine = 64;
   alignas(CacheLine) static char Pool[1 << 20];

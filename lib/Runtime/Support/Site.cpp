@@ -25,18 +25,28 @@ addSite(uint64_t Key, unsigned RoutineIndex, uintptr_t ReturnAddress) {
   });
 }
 
-[[gnu::always_inline]] Site *findSite(unsigned RoutineIndex,
-                                      uintptr_t ReturnAddress) {
+Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress) {
   const uint64_t Key = keyOfCall(ReturnAddress, RoutineIndex);
   Site *Known = Sites.find(Key);
   return Known ? Known : addSite(Key, RoutineIndex, ReturnAddress);
 }
 
-uint64_t takeCallCount() {
-  uint64_t Total = 0;
+Counts takeCounts() {
+  Counts Total{};
   Sites.forEach([&](Site &Each) {
-    Total += Each.Calls;
+    Total.Calls += Each.Calls;
+    Total.LooseOperands += Each.LooseOperands;
     Each.Calls = 0;
+    Each.LooseOperands = 0;
+  });
+  return Total;
+}
+
+uint64_t countComputations() {
+  uint64_t Total = 0;
+  Sites.forEach([&](const Site &Each) {
+    if (Each.Routine->IsCompute)
+      Total += Each.Calls;
   });
   return Total;
 }

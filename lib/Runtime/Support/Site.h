@@ -14,19 +14,34 @@ namespace cublas_lint::runtime {
 struct Site {
   void *Real;
   Relaxed<uint64_t> Calls;
+  /// Operands that were checked only against what may be a pool's allocation.
+  mutable Relaxed<uint64_t> LooseOperands;
   const api::Routine *Routine;
   bool IsInternal; ///< cuBLAS is calling itself.
 
   uintptr_t ReturnAddress;
 
-  /// A freed workspace stays freed, so a busy site need not always ask.
-  bool rechecksWorkspace() const { return Calls <= 64 || Calls % 17 == 0; }
+  /// The descriptor that was last created here.
+  mutable Relaxed<void *> LastCreated;
+
+  /// Whether this call makes the checks that a busy site only repeats now and
+  /// then, for faults that last: a freed workspace stays freed.
+  bool isSampled() const { return Calls <= 64 || Calls % 17 == 0; }
 };
 
 /// Null once there are too many to remember.
 Site *findSite(unsigned RoutineIndex, uintptr_t ReturnAddress);
-/// Counts the calls so far, and starts again from 0.
-uint64_t takeCallCount();
+
+struct Counts {
+  uint64_t Calls, LooseOperands;
+};
+/// The totals of all sites, which then start again from 0.
+Counts takeCounts();
+
+uint64_t countComputations();
+
+/// Whether this thread is inside a cuBLAS call that the shim has checked.
+inline constinit thread_local bool IsInsideCublas = false;
 
 /// Return addresses, innermost first.
 struct Stack {

@@ -1,4 +1,4 @@
-"""`frameworks.py pytorch|cupy|jax` works the framework and prints digests of results."""
+"""`frameworks.py pytorch|allocator|cupy|jax` runs a workload and prints digests."""
 
 import hashlib
 import sys
@@ -82,6 +82,41 @@ def pytorch():
     show("graph", product.cpu())
 
 
+def allocator():
+    """Frees, reuses and shares PyTorch's memory in every way that is correct."""
+    import torch
+
+    step, _ = training_step(128, 4)
+    step()
+    try:
+        torch.empty(1 << 45, device="cuda")
+    except torch.OutOfMemoryError:
+        torch.cuda.empty_cache()
+    step(True)
+    for size in range(1, 70, 3):
+        for dtype in (torch.half, torch.bfloat16, torch.float, torch.cdouble):
+            a = torch.ones(3, size, size + 5, device="cuda", dtype=dtype)
+            torch.nn.functional.linear(a, a[0], a[0, :, 0].contiguous())
+            a[:, 1:, ::2] @ a[1, :, ::2].T, a @ a.mT, a[2] @ a[2, 0]
+        torch.cuda.empty_cache()
+
+    # These graphs share a pool, and use memory that Python has long since freed.
+    def network():
+        layers = (torch.nn.Linear(64, 64) for _ in range(3))
+        return torch.nn.Sequential(*layers).cuda()
+
+    x = torch.ones(8, 64, device="cuda", requires_grad=True)
+    graphed = torch.cuda.make_graphed_callables((network(), network()), ((x,), (x,)))
+    compiled = [torch.compile(network(), backend="cudagraphs") for _ in range(2)]
+    for first, second in (graphed, compiled):
+        for _ in range(5):
+            torch.compiler.cudagraph_mark_step_begin()
+            x.grad = None
+            for network_part in (first, second):
+                network_part.zero_grad()
+            second(first(x).relu()).sum().backward()
+
+
 def cupy():
     import cupy
 
@@ -98,4 +133,4 @@ def jax():
 
 
 if __name__ == "__main__":
-    {"pytorch": pytorch, "cupy": cupy, "jax": jax}[sys.argv[1]]()
+    globals()[sys.argv[1]]()

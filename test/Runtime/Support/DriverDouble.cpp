@@ -1,6 +1,6 @@
 // A test double of the CUDA driver, and of CUPTI's callbacks. Device memory is
 // a range that the host cannot touch, with its contents kept elsewhere. All
-// work is done at once.
+// work is done at once. With DRIVER_DOUBLE_HAS_TWO_GPUS set, there are two.
 #include "Runtime/Deep/Cupti.h"
 
 #include <atomic>
@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string_view>
 #include <sys/mman.h>
 #include <utility>
@@ -24,11 +25,23 @@ struct Block {
   CUmemorytype Type;
   bool IsManaged;
   char *Contents;
+  int Device;
 };
 
 std::mutex Mutex;
 std::map<CUdeviceptr, Block> Blocks;
 cupti::Callback *Subscriber;
+
+/// A context is its device's number plus 0x1000. A new thread has device 0.
+thread_local int CurrentDevice, PushedFrom;
+std::set<std::pair<int, int>> PeerAccesses;
+
+CUcontext contextOf(int Device) {
+  return reinterpret_cast<CUcontext>(Device + 0x1000L);
+}
+int deviceOf(CUcontext Context) {
+  return int(reinterpret_cast<long>(Context) - 0x1000);
+}
 
 const std::pair<const CUdeviceptr, Block> *findBlock(CUdeviceptr Address) {
   const std::scoped_lock Held(Mutex);
@@ -52,8 +65,8 @@ CUdeviceptr allocate(size_t Size, CUmemorytype Type, bool IsManaged = false) {
            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   const auto Address = reinterpret_cast<CUdeviceptr>(Start);
   const std::scoped_lock Held(Mutex);
-  Blocks[Address] = {Size, Type, IsManaged,
-                     IsHidden ? new char[Size]() : Start};
+  Blocks[Address] = {Size, Type, IsManaged, IsHidden ? new char[Size]() : Start,
+                     CurrentDevice};
   return Address;
 }
 
@@ -84,7 +97,9 @@ private:
 // NOLINTBEGIN(readability-identifier-naming,*-parameter-name)
 struct CUstream_st {
   unsigned Flags;
-  bool IsCapturing;
+  int Device;
+  CUstreamCaptureStatus Capture;
+  CUgraph Graph;
 };
 
 extern "C" {
@@ -107,8 +122,31 @@ CUresult cuInit(unsigned) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext *, CUdevice) { return {}; }
-CUresult cuCtxSetCurrent(CUcontext) { return {}; }
+CUresult cuDeviceGetCount(int *Count) {
+  *Count = getenv("DRIVER_DOUBLE_HAS_TWO_GPUS") ? 2 : 1;
+  return CUDA_SUCCESS;
+}
+CUresult cuDevicePrimaryCtxRetain(CUcontext *Context, CUdevice Device) {
+  return *Context = contextOf(Device), CUDA_SUCCESS;
+}
+CUresult cuCtxSetCurrent(CUcontext Context) {
+  return CurrentDevice = deviceOf(Context), CUDA_SUCCESS;
+}
+CUresult cuCtxGetCurrent(CUcontext *Context) {
+  return cuDevicePrimaryCtxRetain(Context, CurrentDevice);
+}
+CUresult cuCtxPushCurrent(CUcontext Context) {
+  return PushedFrom = CurrentDevice, cuCtxSetCurrent(Context);
+}
+CUresult cuCtxPopCurrent(CUcontext *) {
+  return CurrentDevice = PushedFrom, CUDA_SUCCESS;
+}
+CUresult cuCtxGetDevice(CUdevice *Device) {
+  return *Device = CurrentDevice, CUDA_SUCCESS;
+}
+CUresult cuCtxEnablePeerAccess(CUcontext Peer, unsigned) {
+  return PeerAccesses.emplace(CurrentDevice, deviceOf(Peer)), CUDA_SUCCESS;
+}
 CUresult cuCtxSynchronize() { return Traced(__func__), CUDA_SUCCESS; }
 
 CUresult cuMemAlloc(CUdeviceptr *Address, size_t Size) {
@@ -190,6 +228,19 @@ CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Wanted,
   return CUDA_SUCCESS;
 }
 
+CUresult cuPointerGetAttribute(void *Answer, CUpointer_attribute Wanted,
+                               CUdeviceptr Address) {
+  const auto *Found = findBlock(Address);
+  if (!Found)
+    return CUDA_ERROR_INVALID_VALUE;
+  const int Owner = Found->second.Device;
+  if (Wanted == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL)
+    return *static_cast<int *>(Answer) = Owner, CUDA_SUCCESS;
+  return Owner == CurrentDevice || PeerAccesses.contains({CurrentDevice, Owner})
+             ? CUDA_SUCCESS
+             : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuMemGetAddressRange(CUdeviceptr *Base, size_t *Size,
                               CUdeviceptr Address) {
   ++DriverDoubleQuestions;
@@ -221,40 +272,74 @@ CUresult cuMemsetD32Async(CUdeviceptr To, unsigned Word, size_t Count,
   return CUDA_SUCCESS;
 }
 
-CUresult cuStreamCreate(CUstream *Stream, unsigned Flags) {
-  *Stream = new CUstream_st{Flags, false};
+CUresult cuMemsetD32(CUdeviceptr To, unsigned Word, size_t Count) {
+  const Traced Call(__func__, To, Word, Count);
+  std::fill_n(reinterpret_cast<unsigned *>(contents(To)), Count, Word);
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamCreate(CUstream *Stream, unsigned Flags) {
+  *Stream = new CUstream_st{Flags, CurrentDevice};
+  return CUDA_SUCCESS;
+}
+
+/// As in the real driver, asking ruins a capture.
 CUresult cuStreamGetFlags(CUstream Stream, unsigned *Flags) {
+  if (Stream->Capture)
+    Stream->Capture = CU_STREAM_CAPTURE_STATUS_INVALIDATED;
   *Flags = Stream->Flags;
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamGetCtx(CUstream Stream, CUcontext *Context) {
+  return cuDevicePrimaryCtxRetain(Context, Stream->Device);
+}
+
 CUresult cuStreamBeginCapture(CUstream Stream, CUstreamCaptureMode) {
-  Stream->IsCapturing = true;
+  Stream->Capture = CU_STREAM_CAPTURE_STATUS_ACTIVE;
+  Stream->Graph = reinterpret_cast<CUgraph>(new int);
   return CUDA_SUCCESS;
 }
 
-CUresult cuStreamEndCapture(CUstream Stream, CUgraph *) {
-  return std::exchange(Stream->IsCapturing, false)
+CUresult cuStreamEndCapture(CUstream Stream, CUgraph *Graph) {
+  *Graph = Stream->Graph;
+  return std::exchange(Stream->Capture, {}) == CU_STREAM_CAPTURE_STATUS_ACTIVE
              ? CUDA_SUCCESS
              : CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
 }
 
 CUresult cuStreamIsCapturing(CUstream Stream, CUstreamCaptureStatus *Status) {
-  *Status = isCreated(Stream) && Stream->IsCapturing
-                ? CU_STREAM_CAPTURE_STATUS_ACTIVE
-                : CU_STREAM_CAPTURE_STATUS_NONE;
+  *Status = isCreated(Stream) ? Stream->Capture : CU_STREAM_CAPTURE_STATUS_NONE;
   return CUDA_SUCCESS;
 }
+
+extern "C" CUresult
+doubleGetCaptureInfo(CUstream, CUstreamCaptureStatus *, cuuint64_t *,
+                     CUgraph *) __asm__("cuStreamGetCaptureInfo_v2");
+CUresult doubleGetCaptureInfo(CUstream Stream, CUstreamCaptureStatus *Status,
+                              cuuint64_t *, CUgraph *Graph) {
+  *Graph = isCreated(Stream) ? Stream->Graph : nullptr;
+  return cuStreamIsCapturing(Stream, Status);
+}
+
+CUresult cuGraphInstantiate(CUgraphExec *Executable, CUgraph,
+                            unsigned long long) {
+  return *Executable = reinterpret_cast<CUgraphExec>(new int), CUDA_SUCCESS;
+}
+CUresult cuGraphExecUpdate(CUgraphExec, CUgraph,
+                           CUgraphExecUpdateResultInfo *) {
+  return {};
+}
+CUresult cuGraphDestroy(CUgraph) { return {}; }
+CUresult cuGraphLaunch(CUgraphExec, CUstream) { return {}; }
 
 /// Waiting for a stream ruins its capture.
 CUresult cuStreamSynchronize(CUstream Stream) {
   const Traced Call(__func__, Stream);
-  return isCreated(Stream) && std::exchange(Stream->IsCapturing, false)
-             ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
-             : CUDA_SUCCESS;
+  if (!isCreated(Stream) || !Stream->Capture)
+    return CUDA_SUCCESS;
+  Stream->Capture = CU_STREAM_CAPTURE_STATUS_INVALIDATED;
+  return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
 }
 CUresult cuStreamQuery(CUstream Stream) { return cuStreamSynchronize(Stream); }
 

@@ -27,6 +27,13 @@ def labels(case: Path) -> tuple[set[int], set[str]]:
     return lines, checks
 
 
+def is_program(case: Path) -> bool:
+    """Whether nvcc alone builds it: no part of a project, and no special flags."""
+    text = case.read_text()
+    in_project = any(folder.suffix == ".project" for folder in case.parents)
+    return "main(" in text and "// flags:" not in text and not in_project
+
+
 def build(case: Path, program: Path, *flags: str) -> bool:
     libraries = ["-lcublas", "-lcublasLt", "-lcurand", "-lcuda"]
     command = [
@@ -126,7 +133,7 @@ def main() -> None:
     cases = sorted(
         each
         for each in options.cases.rglob("*")
-        if each.suffix in {".c", ".cpp", ".cu"}
+        if each.suffix in {".c", ".cpp", ".cu"} and is_program(each)
     )
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(16) as pool:
         folder = options.keep or Path(scratch)

@@ -1,7 +1,7 @@
 """`expect.py SOURCE ARGUMENTS...` runs cublas-confirm and holds it against SOURCE.
 
 A comment `// fault: CHECK: PATTERN` expects that fault at its line, or, on a line
-of its own, at the next line of code. Any other fault fails the test, as does a
+of its own, at the next line of code. In Python it starts with `#`. Any other fault fails the test, as does a
 program that fails or is not intercepted.
 """
 
@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-LABEL = re.compile(r"// fault: ([\w-]+): (.*)")
+LABEL = re.compile(r"(?://|#) fault: ([\w-]+): (.*)")
 
 
 def expectations(source: Path) -> list[tuple[int, str, str]]:
@@ -19,7 +19,7 @@ def expectations(source: Path) -> list[tuple[int, str, str]]:
     for number, line in enumerate(source.read_text().splitlines(), 1):
         if label := LABEL.search(line):
             waiting.append((f"cublas-{label[1]}", label[2]))
-        if not line.lstrip().startswith("//"):
+        if not line.lstrip().startswith(("//", "#")):
             wanted += [(number, *each) for each in waiting]
             waiting = []
     return wanted

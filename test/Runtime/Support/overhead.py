@@ -3,7 +3,7 @@
 All processes of a workload stay alive and take turns in a random order, so that
 each sees the same clocks and load. Two processes of one kind differ by some per
 cent, so there are several of each, and the figure is the median of their medians.
-Then each process under the shim is held against itself, with the shim bypassed.
+Then each process with --no-pools is held against itself, with the shim bypassed.
 Intervals are 95% ones, from resampling the processes.
 """
 
@@ -75,14 +75,20 @@ def ratio(times: list[float], plain: list[float]) -> float:
 
 
 def measure(command: list[str], options: argparse.Namespace) -> str:
-    shim = [options.confirm, "--", *command]
+    kinds = {
+        "plain": command,
+        "shim": [options.confirm, "--", *command],
+        "--no-pools": [options.confirm, "--no-pools", "--", *command],
+    }
     workers = [
         Worker(kind, words, options.rounds)
         for _ in range(options.copies)
-        for kind, words in (("plain", command), ("shim", shim))
+        for kind, words in kinds.items()
     ]
-    workers.append(Worker("--deep", [shim[0], "--deep", *shim[1:]], 3))
-    workers.append(Worker("compute-sanitizer", ["compute-sanitizer", *command], 1))
+    if options.slow_tools:
+        for flag in ("--deep", "--nan"):
+            workers.append(Worker(flag, [options.confirm, flag, "--", *command], 2))
+        workers.append(Worker("compute-sanitizer", ["compute-sanitizer", *command], 1))
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(Worker.warm_up, workers))
     for turn in range(options.rounds):
@@ -94,14 +100,17 @@ def measure(command: list[str], options: argparse.Namespace) -> str:
         medians.setdefault(worker.kind, []).append(statistics.median(worker.times))
     for kind, each in medians.items():
         print(f"  {kind}: {', '.join(f'{time * 1e6:.2f}' for time in each)} us")
-    paired = [w.against_itself(options.rounds) for w in workers if w.kind == "shim"]
+    paired = [
+        w.against_itself(options.rounds) for w in workers if w.kind == "--no-pools"
+    ]
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(Worker.finish, workers))
     plain = medians.pop("plain")
     figures = [
         f"{statistics.median(plain) * 1e6:.2f} us",
         f"shim {estimate(ratio, medians.pop('shim'), plain)}",
-        f"within a process {estimate(statistics.median, paired)}",
+        f"--no-pools {estimate(ratio, medians.pop('--no-pools'), plain)}",
+        f"--no-pools within a process {estimate(statistics.median, paired)}",
         *(f"{kind} {ratio(each, plain):.2f}x" for kind, each in medians.items()),
     ]
     return "; ".join(figures)
@@ -113,6 +122,7 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--only", default="", help="a part of a workload's name")
+    parser.add_argument("--no-slow-tools", dest="slow_tools", action="store_false")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         saxpy, bypass = f"{folder}/saxpy", f"{folder}/libbypass.so"
