@@ -26,11 +26,8 @@ struct Entry {
 
   auto operator<=>(const Entry &) const = default;
 
-  /// Equal for lines that differ in spacing or in a trailing comment.
   std::string key() const {
-    std::string Tokens = StringRef(Code).split("//").first.str();
-    std::erase_if(Tokens, isSpace);
-    return join_items('\0', File, Function, Check, Tokens);
+    return join_items('\0', File, Function, Check, withoutLayout(Code));
   }
 };
 

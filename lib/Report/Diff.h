@@ -1,46 +1,36 @@
-// Which findings a change touched.
+// Tells the findings that a change introduced from those that were there
+// before.
 #ifndef CUBLAS_LINT_REPORT_DIFF_H
 #define CUBLAS_LINT_REPORT_DIFF_H
 
 #include "Report/Finding.h"
+#include "Report/Sources.h"
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringRef.h"
-#include "llvm/Support/Error.h"
 
+#include <array>
+#include <string>
 #include <vector>
 
 namespace cublas_lint::report {
 
 class Diff {
 public:
-  /// Asks git how the work tree around Folder, untracked files included,
-  /// differs from where HEAD and Revision parted.
-  static llvm::Expected<Diff> since(llvm::StringRef Revision,
-                                    llvm::StringRef Folder);
-  /// Reads the output of `git diff -U0`, whose paths are relative to Root.
-  static Diff parse(llvm::StringRef Patch, llvm::StringRef Root);
+  /// Code has the text of the revision in which Before was found.
+  Diff(llvm::ArrayRef<Finding> Before, Sources &Code);
 
-  /// Whether the finding, its call or one of its notes is on a changed line,
-  /// or code was deleted or commented out between or next to them.
-  bool touches(const Finding &Found) const;
-
-  /// Removes the findings that it does not touch, and returns how many.
-  unsigned removeUntouched(std::vector<Finding> &Findings) const;
+  /// Removes the old findings, and returns how many. A finding is old if there
+  /// was one of the same check and operand, with the same code on its line and
+  /// on those of its notes. It may have moved, and its file or its function may
+  /// have a new name. Each earlier finding excuses one.
+  unsigned removeOld(std::vector<Finding> &Findings, Sources &Code) const;
 
 private:
-  /// Lines [First, First + Count) of the new file.
-  struct Hunk {
-    unsigned First = 0, Count = 0;
-    bool RemovesCode = false, AddsCode = false;
+  /// What identifies a finding, from the strictest sense to the loosest.
+  using Keys = std::array<std::string, 4>;
+  static Keys keysOf(const Finding &Found, Sources &Code);
 
-    bool touches(unsigned From, unsigned To) const;
-    bool deletesAround(unsigned From, unsigned To) const;
-  };
-  llvm::ArrayRef<Hunk> hunks(llvm::StringRef File) const;
-
-  llvm::StringMap<std::vector<Hunk>> Hunks;
+  std::vector<Keys> Old;
 };
 
 } // namespace cublas_lint::report

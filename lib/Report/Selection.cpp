@@ -80,7 +80,7 @@ Error select(Results &All, const Selection &Wanted, Sources &Code,
                             .moveInto(Count.InBaseline))
       return Failure;
   if (Wanted.Change)
-    Count.OutsideDiff = Wanted.Change->removeUntouched(Findings);
+    Count.OutsideDiff = Wanted.Change->removeOld(Findings, Code);
 
   Count.LessSevere = std::erase_if(Findings, [&](const Finding &Found) {
     return Found.Level < Wanted.Least;

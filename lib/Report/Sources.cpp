@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -78,6 +79,12 @@ Location Sources::location(StringRef File, size_t Offset) {
   const std::vector<size_t> &Starts = get(File).LineStarts;
   unsigned Line = upper_bound(Starts, Offset) - Starts.begin();
   return {File.str(), Line, unsigned(Offset - Starts[Line - 1] + 1)};
+}
+
+std::string withoutLayout(StringRef Line) {
+  std::string Tokens = Line.split("//").first.str();
+  std::erase_if(Tokens, isSpace);
+  return Tokens;
 }
 
 std::string realPath(StringRef Path) {

@@ -50,6 +50,9 @@ private:
   llvm::StringMap<Entry> Files;
 };
 
+/// Equal for lines that differ only in spacing or in a trailing comment.
+std::string withoutLayout(llvm::StringRef Line);
+
 /// File relative to Root if it lies under it, and otherwise unchanged.
 std::string relativePath(llvm::StringRef File, llvm::StringRef Root);
 

@@ -94,13 +94,16 @@ Error checkReplaceable(StringRef Path, StringRef Kind,
                                "or delete it first");
 }
 
+std::error_code writeInto(StringRef Path, StringRef Text) {
+  std::error_code Failure;
+  raw_fd_ostream OS(Path, Failure);
+  return Failure ? Failure : writeAll(OS, Text);
+}
+
 Error writeOutput(StringRef Path, StringRef Text) {
   if (!isStream(Path))
     return replaceFiles({{Path.str(), Text.str()}});
-  std::error_code Failure;
-  raw_fd_ostream OS(Path, Failure);
-  if (!Failure)
-    Failure = writeAll(OS, Text);
+  std::error_code Failure = writeInto(Path, Text);
   return Failure ? cannotWrite(Path, Failure.message()) : Error::success();
 }
 

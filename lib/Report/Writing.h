@@ -23,6 +23,9 @@ llvm::Error
 checkReplaceable(llvm::StringRef Path, llvm::StringRef Kind,
                  llvm::function_ref<bool(llvm::StringRef)> IsOfKind);
 
+/// Opens Path and writes. Only for what need not be replaced atomically.
+std::error_code writeInto(llvm::StringRef Path, llvm::StringRef Text);
+
 /// Replaces a regular file. Writes into a pipe or a device, and for "-" to
 /// standard output.
 llvm::Error writeOutput(llvm::StringRef Path, llvm::StringRef Text);

@@ -12,6 +12,7 @@
 
 using namespace cublas_lint::report;
 using namespace llvm;
+using testing::ElementsAre;
 using testing::HasSubstr;
 namespace fs = std::filesystem;
 
@@ -109,36 +110,45 @@ TEST_F(Fixes, ChangeNoFileIfOneCannotBeWritten) {
   EXPECT_EQ(std::distance(fs::directory_iterator(Folder), {}), 1);
 }
 
-/// For a finding on line 20 whose cause is on line 10.
-bool touched(const std::string &Hunks) {
-  Finding Found{{"/p/a.c", 20, 1}};
-  Found.Notes = {{{"/p/a.c", 10, 1}}};
-  return Diff::parse("--- a/a.c\n+++ b/a.c\n" + Hunks, "/p").touches(Found);
+/// Each line that is not "other();" has a finding, in File and Function.
+std::vector<Finding> findingsOf(Sources &Code, StringRef Text,
+                                const char *File = "/a.c",
+                                const char *Function = "f") {
+  Code.add(File, Text);
+  std::vector<Finding> Findings;
+  for (unsigned Line = 1; Line <= Text.count('\n'); ++Line)
+    if (Code.line({File, Line}) != "other();")
+      Findings.push_back({{File, Line, 1}, "cublas-x", "", Function});
+  return Findings;
 }
 
-TEST(Diff, SeesTheFindingOrItsCause) {
-  EXPECT_TRUE(touched("@@ -20 +20 @@ f(a+b)\n-a\n+b\n"));
-  EXPECT_TRUE(touched("@@ -8,0 +9,2 @@\n+a\n+b\n"));
-  EXPECT_FALSE(touched("@@ -19 +19 @@\n-a\n+b\n"));
+std::vector<unsigned> newLines(StringRef Before, StringRef After,
+                               const char *File = "/a.c",
+                               const char *Function = "f") {
+  Sources Old, New;
+  Diff Change(findingsOf(Old, Before), Old);
+  std::vector<Finding> Findings = findingsOf(New, After, File, Function);
+  Change.removeOld(Findings, New);
+  std::vector<unsigned> Lines;
+  for (const Finding &Found : Findings)
+    Lines.push_back(Found.Where.Line);
+  return Lines;
 }
 
-TEST(Diff, SeesCodeDeletedOnTheWay) {
-  EXPECT_TRUE(touched("@@ -15 +14,0 @@\n-sync();\n"));
-  EXPECT_TRUE(touched("@@ -15 +15 @@\n-sync();\n+// sync();\n"));
-  EXPECT_TRUE(touched("@@ -21 +20,0 @@\n-check(status);\n"));
-  EXPECT_FALSE(touched("@@ -15 +14,0 @@\n-// A comment.\n"));
-  EXPECT_FALSE(touched("@@ -22 +21,0 @@\n-other();\n"));
+TEST(Diff, MovedAndReindentedCodeIsOld) {
+  EXPECT_THAT(newLines("a();\nb();\n", "  b( ); // x\nc();\na();\n"),
+              ElementsAre(2));
 }
 
-TEST(Diff, AddedLineIsNoHeader) {
-  EXPECT_TRUE(touched("@@ -0,0 +1 @@\n+++ b/x\n@@ -20 +20 @@\n-a\n+b\n"));
+TEST(Diff, OneNewNameIsARename) {
+  EXPECT_THAT(newLines("a();\n", "a();\n", "/b.c", "f"), ElementsAre());
+  EXPECT_THAT(newLines("a();\n", "a();\n", "/a.c", "g"), ElementsAre());
+  EXPECT_THAT(newLines("a();\n", "a();\n", "/b.c", "g"), ElementsAre(1));
 }
 
-TEST(Diff, ReadsQuotedPaths) {
-  Diff Changes = Diff::parse("+++ \"b/\\303\\251 \\\"\\t.c\"\t\n"
-                             "@@ -0,0 +1 @@\n+a\n",
-                             "/p");
-  EXPECT_TRUE(Changes.touches({{"/p/é \"\t.c", 1, 1}}));
+TEST(Diff, TheCopyIsNewAndNotTheOriginal) {
+  EXPECT_THAT(newLines("other();\na();\n", "a();\nother();\na();\n"),
+              ElementsAre(1));
 }
 
 } // namespace

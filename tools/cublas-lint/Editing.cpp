@@ -22,13 +22,14 @@ constexpr unsigned MaxRoundsOfFixes = 4;
 
 using Linter = function_ref<Expected<std::unique_ptr<Pass>>()>;
 
-auto failuresOf(const Pass &Done) {
-  return to_vector<0>(make_filter_range(Done.Result.All.Gaps,
-                                        std::mem_fn(&report::Gap::IsFailure)));
+/// It grows if an edit does not compile.
+size_t lossesOf(const Pass &Done) {
+  return count_if(Done.Result.All.Gaps, std::mem_fn(&report::Gap::IsFailure)) +
+         Done.Result.Calls.Blurred + Done.Result.Calls.Unanalysed.size();
 }
 
 /// Applies the fixes of Findings and returns how many. They are taken back if
-/// code that was analysed before no longer is.
+/// they do not compile.
 Expected<unsigned> applyAndLint(ArrayRef<report::Finding> Findings,
                                 std::unique_ptr<Pass> &Done, Linter LintAgain) {
   Expected<report::Edited> Edits = report::applyFixes(Findings, Done->Code);
@@ -39,14 +40,12 @@ Expected<unsigned> applyAndLint(ArrayRef<report::Finding> Findings,
   Expected<std::unique_ptr<Pass>> Next = LintAgain();
   if (!Next)
     return Next.takeError();
-  auto Before = failuresOf(*Done), After = failuresOf(**Next);
-  if (After.size() > Before.size()) {
-    const report::Gap &Broken = *std::ranges::mismatch(After, Before).in1;
-    return joinErrors(createStringError("the edits were taken back, since with "
-                                        "them in '" +
-                                        Broken.Where.File + "' " +
-                                        report::describe(Broken)),
-                      report::replaceFiles(Edits->Originals));
+  if (lossesOf(**Next) > lossesOf(*Done)) {
+    report::printGaps((*Next)->Result.All.Gaps, {report::realPath(".")},
+                      errs());
+    if (Error Failure = report::replaceFiles(Edits->Originals))
+      return Failure;
+    return createStringError("the edits did not compile, and were taken back");
   }
   Done = std::move(*Next);
   return Edits->Findings;

@@ -2,10 +2,8 @@
 
 #include "Options.h"
 
+#include "Driver/Project/Paths.h"
 #include "Report/Baseline.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -20,7 +18,7 @@ cl::opt<std::string>
                   cl::desc("Accept today's findings, and list them here"));
 cl::opt<std::string>
     DiffBase("diff", cl::cat(Output), cl::value_desc("rev"),
-             cl::desc("Report only what changed since this git revision"));
+             cl::desc("Report only what is new since this git revision"));
 cl::opt<bool> UnusedNolint("unused-nolint", cl::cat(Output),
                            cl::desc("Report NOLINTs that suppress nothing"));
 Choice<report::Severity>
@@ -44,6 +42,62 @@ Error checkBaselines() {
   return report::removeInBaseline(Baseline, None, Code).takeError();
 }
 
+report::Selection selectionFor(const Pass &Done,
+                               driver::Configurations &Configs) {
+  report::Selection Wanted{
+      .IsExcluded = [&](StringRef File) { return Configs.excludes(File); },
+      .ReportsUnusedNolint = UnusedNolint,
+      .Baseline = WriteBaseline.empty() ? Baseline.getValue() : "",
+      .Least = MinSeverity};
+  for (const auto &[File, Config] : Done.Result.Files)
+    Wanted.Checks[File] = Config->Enabled;
+  return Wanted;
+}
+
+/// The same command, run on Base.
+Expected<std::unique_ptr<Pass>> lintAt(const driver::Revision &Base,
+                                       driver::Configurations &Configs) {
+  driver::Request Wanted = request();
+  // A named file that is new may be a deleted one under another name.
+  if (std::erase_if(Wanted.Paths, [&](StringRef Path) {
+        return Base.lacks(driver::canonicalFile(Path));
+      }) > 0) {
+    copy_if(Base.deletedFiles(), std::back_inserter(Wanted.Paths),
+            [](StringRef File) {
+              return driver::languageOf(File) != driver::Language::Other;
+            });
+    if (Wanted.Paths.empty())
+      return createStringError("there was nothing to lint");
+  }
+  Expected<std::unique_ptr<Pass>> Loaded = load(Wanted, Configs, Base.files());
+  if (!Loaded)
+    return Loaded;
+  Pass &Then = **Loaded;
+  auto IsNew = [&](const driver::Unit &Each) {
+    return Base.lacks(Each.Compile.File);
+  };
+  erase_if(Then.Whole.Units, IsNew);
+  for (driver::Variant &Each : Then.Whole.Variants)
+    erase_if(Each.Units, IsNew);
+  if (Error Failure = lint(Then))
+    return Failure;
+  erase_if(Then.Result.All.Findings, [&](const report::Finding &Found) {
+    return Base.lacks(Found.Where.File);
+  });
+  if (Error Failure = report::select(
+          Then.Result.All, selectionFor(Then, Configs), Then.Code, Then.Count))
+    return Failure;
+  return Loaded;
+}
+
+/// What cannot be linted at Base excuses no finding.
+report::Diff findingsAt(const driver::Revision &Base,
+                        driver::Configurations &Configs) {
+  std::unique_ptr<Pass> Then = expectedToOptional(lintAt(Base, Configs))
+                                   .value_or(std::make_unique<Pass>());
+  return {Then->Result.All.Findings, Then->Code};
+}
+
 } // namespace
 
 Expected<Filters> Filters::create(bool EditsFiles) {
@@ -55,25 +109,20 @@ Expected<Filters> Filters::create(bool EditsFiles) {
   Filters New;
   if (DiffBase.empty())
     return New;
-  std::string Place = report::realPath(Paths.empty() ? "." : Paths.front());
   if (Error Failure =
-          report::Diff::since(DiffBase, sys::fs::is_regular_file(Place)
-                                            ? sys::path::parent_path(Place)
-                                            : StringRef(Place))
-              .moveInto(New.Change))
+          driver::Revision::read(
+              DiffBase, Paths.empty() ? std::vector<std::string>{"."}
+                                      : std::vector<std::string>(Paths))
+              .moveInto(New.Base))
     return Failure;
   return New;
 }
 
 Error Filters::apply(Pass &Done, driver::Configurations &Configs) {
-  report::Selection Wanted{.ReportsUnusedNolint = UnusedNolint,
-                           .Baseline =
-                               WriteBaseline.empty() ? Baseline.getValue() : "",
-                           .Change = Change ? &*Change : nullptr,
-                           .Least = MinSeverity};
-  Wanted.IsExcluded = [&](StringRef File) { return Configs.excludes(File); };
-  for (const auto &[File, Config] : Done.Result.Files)
-    Wanted.Checks[File] = Config->Enabled;
+  report::Selection Wanted = selectionFor(Done, Configs);
+  if (Base && !Change && (UnusedNolint || !Done.Result.All.Findings.empty()))
+    Change = findingsAt(*Base, Configs);
+  Wanted.Change = Change ? &*Change : nullptr;
   report::Results &All = Done.Result.All;
   if (Error Failure = report::select(All, Wanted, Done.Code, Done.Count))
     return Failure;

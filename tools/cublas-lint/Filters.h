@@ -4,6 +4,7 @@
 
 #include "Pass.h"
 
+#include "Driver/Project/Revision.h"
 #include "Report/Diff.h"
 
 #include <optional>
@@ -19,6 +20,8 @@ public:
   llvm::Error apply(Pass &Done, driver::Configurations &Configs);
 
 private:
+  std::optional<driver::Revision> Base;
+  /// Made from Base when it is first needed.
   std::optional<report::Diff> Change;
 };
 

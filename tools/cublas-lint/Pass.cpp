@@ -92,9 +92,11 @@ std::string configure(Context &Run) {
   return Folder.str().str();
 }
 
-Linted lintAndTidyUp(const Project &Whole, Context &Run) {
+Linted lintAndTidyUp(Pass &Loaded) {
+  Context &Run = Loaded.Run;
   std::string Scratch = configure(Run);
-  Linted Result = driver::lint(Whole, Run);
+  Run.KeepsStore &= !Loaded.IsOfEarlierRevision;
+  Linted Result = driver::lint(Loaded.Whole, Run);
   if (!Scratch.empty())
     std::ignore = sys::fs::remove_directories(Scratch);
   else if (Run.Spent.Parsed + Run.Spent.Analysed > 0 ||
@@ -144,14 +146,19 @@ Expected<Configurations> readConfigurations() {
   return Configurations::create(std::move(Given));
 }
 
-Expected<std::unique_ptr<Pass>> load(const Request &Wanted,
-                                     Configurations &Configs) {
+Expected<std::unique_ptr<Pass>>
+load(const Request &Wanted, Configurations &Configs,
+     IntrusiveRefCntPtr<vfs::FileSystem> Earlier) {
   if (Timeout == 0)
     return createStringError("--timeout must be at least 1");
   for (const std::string &Assignment : Limits)
     if (Error Failure = flow::Limit.set(Assignment))
       return Failure;
   auto New = std::make_unique<Pass>();
+  if (Earlier) {
+    New->Run.Disk = Files(Earlier);
+    New->IsOfEarlierRevision = true;
+  }
   if (Error Failure =
           loadProject(Wanted, New->Run.Disk, New->Run.Shapes, Configs)
               .moveInto(New->Whole))
@@ -167,10 +174,11 @@ Error lint(Pass &Loaded) {
         return Each.Config->Enabled.empty();
       }))
     return createStringError("the configuration enables no cublas- check");
-  if (Verbose)
+  bool IsVerbose = Verbose && !Loaded.IsOfEarlierRevision;
+  if (IsVerbose)
     printCommands(Whole);
-  Loaded.Result = lintAndTidyUp(Whole, Loaded.Run);
-  if (Verbose)
+  Loaded.Result = lintAndTidyUp(Loaded);
+  if (IsVerbose)
     printEffort(Loaded.Run.Spent);
   Loaded.Count.Files = Whole.countLinted();
   Loaded.Code = report::Sources([&Disk = Loaded.Run.Disk](StringRef File) {

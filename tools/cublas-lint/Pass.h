@@ -1,5 +1,5 @@
 // One pass over the project: its files are found, parsed and analysed. A run
-// has several if it edits files, since it then lints them again.
+// has several if it lints again after an edit, or an earlier revision too.
 #ifndef CUBLAS_LINT_TOOLS_CUBLAS_LINT_PASS_H
 #define CUBLAS_LINT_TOOLS_CUBLAS_LINT_PASS_H
 
@@ -17,6 +17,8 @@ struct Pass {
   /// The text that was analysed, to which excerpts and fixes refer.
   report::Sources Code;
   report::Tally Count;
+  /// It prints nothing, and leaves the cache to the files as they are now.
+  bool IsOfEarlierRevision = false;
 };
 
 /// What the command line asks to lint.
@@ -24,9 +26,10 @@ driver::Request request();
 
 llvm::Expected<driver::Configurations> readConfigurations();
 
-/// Fills Whole.
-llvm::Expected<std::unique_ptr<Pass>> load(const driver::Request &Wanted,
-                                           driver::Configurations &Configs);
+/// Fills Whole. Earlier, if given, stands in for the disk.
+llvm::Expected<std::unique_ptr<Pass>>
+load(const driver::Request &Wanted, driver::Configurations &Configs,
+     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Earlier = nullptr);
 
 /// Fills the rest.
 llvm::Error lint(Pass &Loaded);

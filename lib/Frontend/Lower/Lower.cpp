@@ -4,6 +4,7 @@
 #include "Frontend/Lower/Gaps.h"
 #include "Frontend/Lower/Matches.h"
 #include "Frontend/Lower/ModuleBuilder.h"
+#include "Frontend/Lower/StatusMacros.h"
 #include "Frontend/Lower/Tokens.h"
 #include "Frontend/Lower/Types.h"
 #include "Frontend/Walk.h"
@@ -33,6 +34,7 @@ public:
               : !isLibrary(*D))
         visit(*D);
     Builder.drain();
+    findStatusMacros(Builder);
     for (const auto &[Function, Found] : Builder.Damaged)
       reportDamage(Builder, *Function, Found, usesCublas(*Function));
     if (Builder.hasErrors())

@@ -377,6 +377,10 @@ void ModuleBuilder::drain() {
       Builder.lowerFunction(*Function);
     else
       Builder.lowerInitializer(*cast<VarDecl>(Source));
+    if (isa<FunctionDecl>(Source) && !Lowered.IsSystem &&
+        llvm::any_of(Lowered.Lowered.Calls,
+                     std::mem_fn(&flow::Call::HasStatusType)))
+      StatusCallers.push_back(cast<FunctionDecl>(Source));
     Out.Functions[Number] = std::move(Lowered);
   }
 }

@@ -65,6 +65,8 @@ public:
   clang::ASTContext &Context;
   clang::Preprocessor &Macros;
   flow::Module &Out;
+  /// The project's own functions that call something that gives a status.
+  std::vector<const clang::FunctionDecl *> StatusCallers;
   /// The __managed__ variables, which any kernel may write.
   std::vector<const clang::VarDecl *> Managed;
   llvm::MapVector<const clang::FunctionDecl *, Damage> Damaged;
