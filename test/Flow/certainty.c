@@ -170,7 +170,7 @@ void aDispatchNamesOneTypeTwice(cublasHandle_t h, struct Tensor *t) {
     OK(cublasScalEx(h, 16, &one, CUDA_R_32F, (float *)t->raw, CUDA_R_32F, 1, CUDA_R_32F));
   else
     OK(cublasScalEx(h, 16, &one, CUDA_R_32F, (double *)t->raw, CUDA_R_32F, 1, CUDA_R_32F));
-  // CHECK: :[[@LINE-1]]:46: warning: '(double *)t->raw' points to double
+  // CHECK: :[[@LINE-1]]:56: warning: 't->raw' points to double
 }
 void aDeclaredTypeDoes(cublasHandle_t h, float *x) {
   SCALE_HALF(x); // CHECK: :[[@LINE]]:14: warning: 'x' points to float

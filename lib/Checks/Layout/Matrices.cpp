@@ -63,9 +63,9 @@ void Matrices::call(const flow::Moment &At, const flow::ExternalCall &Call) {
     return launch(At, Call);
   // rand(), or a distribution that is given a generator.
   if (Call.Callee && Call.Callee->Code->IsSystem &&
-      llvm::all_of(Call.Written.Arguments, [](const flow::Argument &Each) {
-        return Each.Ty.isPointer() && !Each.IsReadOnly;
-      }))
+      llvm::all_of(Call.Arguments, std::mem_fn(&Value::isPointer)) &&
+      llvm::none_of(Call.Written.Arguments,
+                    std::mem_fn(&flow::Argument::IsReadOnly)))
     LatestRandom = At.Clock;
   const flow::Model *Does = Call.Callee ? Call.Callee->Modelled : nullptr;
   const auto Given = [&](int Index) {
