@@ -1,6 +1,9 @@
 // In C an undeclared name is taken for a function, but the missing header may
 // define a macro.
 // RUN: %findings | FileCheck %s --implicit-check-not='{{warning|error}}:'
+// The command invents declarations for unknown names; the plugin has only
+// Clang's own recovery.
+// RUN: %plugin-findings | FileCheck %s --implicit-check-not=warning:
 #include "absent.h"
 #include <cublas_v2.h>
 

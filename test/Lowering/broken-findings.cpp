@@ -1,6 +1,9 @@
 // A compile error costs one statement. What that statement may have done proves
 // nothing, and the rest of the function is checked.
 // RUN: %findings | FileCheck %s --implicit-check-not='{{warning|error}}:'
+// The command invents declarations for unknown names; the plugin has only
+// Clang's own recovery.
+// RUN: %plugin-findings | FileCheck %s --implicit-check-not=warning:
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
 #include <stdlib.h>

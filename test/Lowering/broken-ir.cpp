@@ -22,12 +22,12 @@ cublasStatus_t inMacro(cublasHandle_t h, float *a, float *x) {
   return SCALE(4, ABSENT);
 }
 
-// Clang drops this statement from the AST.
 // CHECK-LABEL: function @dropped(
 // CHECK:      call stand-in compile-error($x.0)
+// CHECK:      branch ?
 // CHECK:      return ptr<float> ?
 float *dropped(float *x, float *y) {
-  return (Absent *)x;
+  return static_cast<>(x);
 }
 
 // CHECK-LABEL: function @unknownParameter(

@@ -217,6 +217,8 @@ Operand FunctionBuilder::blurOperandsOf(const Expr *E,
 Operand FunctionBuilder::brokenValue(const Expr *E, Operand Into) {
   noteDamage(E->getExprLoc());
   E = E->IgnoreParens();
+  if (Into == Operand() && isInventedValue(E))
+    return {};
   if (const auto *Full = dyn_cast<ExprWithCleanups>(E)) {
     const size_t Depth = Cleanups.size();
     const Operand Value = brokenValue(Full->getSubExpr(), Into);
@@ -240,7 +242,7 @@ Operand FunctionBuilder::brokenValue(const Expr *E, Operand Into) {
 void FunctionBuilder::brokenStatement(const Expr *E) {
   E = E->IgnoreImplicit()->IgnoreParens();
   // An undeclared name on its own is a macro that does something.
-  if (isa<RecoveryExpr>(E) && E->children().empty()) {
+  if ((isa<RecoveryExpr>(E) && E->children().empty()) || isInventedValue(E)) {
     noteDamage(E->getExprLoc());
     standIn(Omission::CompileError, {});
   } else {

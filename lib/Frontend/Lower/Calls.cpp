@@ -1,6 +1,7 @@
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Lower/FunctionBuilder.h"
 #include "Frontend/Lower/Quoting.h"
+#include "Frontend/Lower/Recovery.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
@@ -125,6 +126,7 @@ flow::Argument FunctionBuilder::describeArgument(Operand Value, const Expr *E,
   Passed.IsCharacter =
       Written->getType()->isSpecificBuiltinType(BuiltinType::Char_S) ||
       Written->getType()->isSpecificBuiltinType(BuiltinType::Char_U);
+  Passed.IsBroken = Module.hasErrors() && isInventedValue(E);
   Passed.Where = Here;
   if (Out.IsSystem || isa<CXXDefaultArgExpr>(E) ||
       Written->getBeginLoc().isInvalid())

@@ -153,6 +153,31 @@ bool keepsMeaning(QualType From, QualType To, const ASTContext &Context) {
          (Wanted->isVoidPointerType() && Given->isPointerType());
 }
 
+bool isInventedValue(const Expr *E) {
+  E = E->IgnoreParenImpCasts();
+  if (const auto *Named = dyn_cast<DeclRefExpr>(E))
+    return isa<VarDecl>(Named->getDecl()) && isInvented(*Named->getDecl());
+  const auto *Call = dyn_cast<CallExpr>(E);
+  if (!Call || !Call->getDirectCallee() ||
+      !isInvented(*Call->getDirectCallee()))
+    return false;
+  if (const auto *Method = dyn_cast<CXXMemberCallExpr>(Call))
+    return isa<CXXConversionDecl>(Call->getDirectCallee()) &&
+           isInventedValue(Method->getImplicitObjectArgument());
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(Call);
+  const auto IsNumber = [&](const Expr *Operand) {
+    const QualType T = Operand->getType();
+    return isInventedValue(Operand) ||
+           (T->isRealType() && !T->isEnumeralType() &&
+            !Operand->HasSideEffects(Call->getDirectCallee()->getASTContext()));
+  };
+  return Operator &&
+         (Operator->isComparisonOp() ||
+          llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash, OO_Percent},
+                             Operator->getOperator())) &&
+         llvm::all_of(Operator->arguments(), IsNumber);
+}
+
 bool isGuessed(const Expr &E) {
   llvm::SmallSetVector<const Expr *, 8> Parts;
   Parts.insert(&E);

@@ -29,6 +29,9 @@ std::optional<UnfinishedCall> asUnfinishedCall(const clang::Expr &E,
 /// Whether a value of type From means the same when it is passed as To.
 bool keepsMeaning(clang::QualType From, clang::QualType To,
                   const clang::ASTContext &Context);
+/// Whether E is only an undeclared name, or arithmetic on one, so that it has
+/// an unknown value and no effect.
+bool isInventedValue(const clang::Expr *E);
 /// Whether the constant E rests on a type or an enumerator that Clang guessed.
 bool isGuessed(const clang::Expr &E);
 
