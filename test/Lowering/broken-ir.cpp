@@ -27,7 +27,7 @@ cublasStatus_t inMacro(cublasHandle_t h, float *a, float *x) {
 // CHECK:      branch ?
 // CHECK:      return ptr<float> ?
 float *dropped(float *x, float *y) {
-  return static_cast<>(x);
+  return static_cast<float *>[x];
 }
 
 // CHECK-LABEL: function @unknownParameter(
