@@ -85,7 +85,9 @@ def hidden_text(step):
     ):
         return f"from_missing_header({names});"
     if step.hiding == "pragma":
-        return f'_Pragma("vendor does({names})") {{}}'
+        # A pragma may move data or wait in a step's place, but not assign or exit.
+        kept = text if step.action.assigns or "exit" in text else ""
+        return f'_Pragma("vendor does({names})") {{ {kept} }}'
     return text
 
 

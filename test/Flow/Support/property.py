@@ -1,24 +1,25 @@
-"""property.py FOLDER SEED COUNT: holds the analyser against runs of a model."""
+"""property.py FOLDER SEED COUNT: holds the analyser against runs of a model.
 
-import json
+What it reports must be true with smaller limits too.
+"""
+
 import random
-import subprocess
 import sys
 from pathlib import Path
 
+from linter import lint, shrunk_limits
 from programs import PRELUDE, Generator
 
 WRONG_SIDE = {"host-pointer", "pointer-mode"}
 
 
-def lint(path, programs):
-    path.write_text(PRELUDE + "".join(source + "\n" for source, _ in programs))
-    command = ["cublas-lint", "--no-cache", "--format=json", path]
-    result = json.loads(
-        subprocess.run(command, capture_output=True, check=False).stdout
-    )
-    assert not result["gaps"], result["gaps"]
-    return result
+def untrue(result, group):
+    for finding in result["findings"]:
+        text, faults = group[finding["line"] - PRELUDE.count("\n") - 1]
+        if finding["check"].removeprefix("cublas-") not in faults:
+            yield f"no run shows: {finding['message']}\n{text}"
+    if result["statistics"]["right"] and group[0][1] & WRONG_SIDE:
+        yield f"{result['statistics']['right']} arguments in wrong.c were proved right"
 
 
 def main(folder, seed, count):
@@ -31,15 +32,18 @@ def main(folder, seed, count):
     }
     errors, found, proved = [], 0, {}
     for name, group in groups.items():
-        result = lint(folder / f"{name}.c", group)
+        path = folder / f"{name}.c"
+        path.write_text(PRELUDE + "".join(text + "\n" for text, _ in group))
+        result = lint(path)
+        assert not result["gaps"], result["gaps"]
         proved[name] = result["statistics"]["right"]
         found += len({finding["line"] for finding in result["findings"]})
-        for finding in result["findings"]:
-            text, faults = group[finding["line"] - PRELUDE.count("\n") - 1]
-            if finding["check"].removeprefix("cublas-") not in faults:
-                errors.append(f"no run shows: {finding['message']}\n{text}")
-    if proved["wrong"]:
-        errors.append(f"{proved['wrong']} arguments in wrong.c were proved right")
+        errors += untrue(result, group)
+        limits = shrunk_limits(source)
+        source.shuffle(limits)
+        for flags in (limits[start::4] for start in range(4)):
+            wrong = untrue(lint(*flags, path), group)
+            errors += [f"{error}\nwith {' '.join(flags)}" for error in wrong]
     faulty = sum(bool(faults) for _, faults in reached)
     print(
         f"found {found} of {faulty}; proved {proved['right']} of {len(groups['right'])}"
