@@ -58,7 +58,8 @@ enum class Behaviour : uint8_t {
   UpperCase,
   LowerCase,
   Absolute,
-  Escapes, ///< Keeps Pointer for later.
+  Escapes,     ///< Keeps Pointer for later.
+  LendsHandle, ///< Returns a cuBLAS handle that the library keeps and reuses.
 
   // Only for the intrinsics of IR.h, which describes them.
   Resizes,
@@ -68,6 +69,10 @@ enum class Behaviour : uint8_t {
   Forgets,
   Locates,
   StatesRows,
+  Proves,
+  MakesDeviceCopy,
+  FreesDeviceCopy,
+  FindsDeviceCopy,
 };
 
 /// Where memory is. Shared is pinned or managed: valid on both sides.

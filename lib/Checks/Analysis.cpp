@@ -88,7 +88,10 @@ std::vector<report::Finding> select(const flow::Program &Code,
 
 } // namespace
 
-report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Options) {
+report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Given) {
+  Settings Options = Given;
+  for (const Input &Each : Inputs)
+    Options.PageableMemoryAccess |= Each.Code->RequiresUnifiedMemory;
   llvm::StringMap<Space> Declarations;
   for (const auto &[Names, Where] :
        {std::pair(&Options.DeviceMemory, Space::Device),

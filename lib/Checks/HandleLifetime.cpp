@@ -24,6 +24,17 @@ class HandleLifetime final : public Check {
         return;
       }
       const flow::RegionId Which = Call.objectOf(Given);
+      if (Call.At.Heap.region(Which).IsBorrowed &&
+          Call.hasEffect(api::EffectKind::Destroy)) {
+        const Site Lent = Call.At.Heap.region(Which).Allocation;
+        note(reportOn(Call, Index,
+                      formatv("{0} destroys the handle that {1} lends, which "
+                              "its owner goes on using",
+                              routineName(Call), calleeName(Code, Lent)),
+                      Found),
+             Code, Lent, "borrowed here");
+        return;
+      }
       const Site Destroyed =
           Which == 0 ? 0 : Call.At.Heap.object(Call.At.Now, Which).Freed;
       if (Destroyed == 0)
@@ -45,6 +56,8 @@ class HandleLifetime final : public Check {
                          Suspicions &Found) override {
     const flow::Program &Code = At.Heap.Code;
     const flow::Region &Leaked = At.Heap.region(Handle);
+    if (Leaked.IsBorrowed)
+      return;
     flow::Suspicion &Made = reportAt(
         Code, Leaked.Allocation,
         formatv("the {0} that {1} creates is never destroyed",

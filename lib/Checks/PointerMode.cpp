@@ -30,10 +30,43 @@ static void checkMixedScalars(CublasCall &Call, Suspicions &Found) {
   noteOrigin(Made, Call.At, Host->Pointer);
 }
 
+/// The call that set the mode in which a borrowed handle last computed. A
+/// function that only sets the mode does so for its caller.
+static constexpr flow::NoteKind UsedDeviceMode;
+
+static Value modeOf(const flow::Moment &At, flow::RegionId Handle) {
+  return At.Heap.peek(At.Heap.object(At.Now, Handle),
+                      api::HandlePointerMode * flow::AttributeBytes,
+                      flow::AttributeBytes);
+}
+
 namespace {
 
 class PointerMode final : public Check {
+  void objectUnreachable(const flow::Moment &At, flow::RegionId Handle,
+                         Suspicions &Found) override {
+    const Value Mode = modeOf(At, Handle);
+    if (Mode.constant().value_or(0) == 0 ||
+        At.Now.Notes.get(UsedDeviceMode, Handle) != Mode.Cause)
+      return;
+    const flow::Program &Code = At.Heap.Code;
+    const Site Lent = At.Heap.region(Handle).Allocation;
+    flow::Suspicion &Made =
+        reportAt(Code, Mode.Cause,
+                 formatv("the handle that {0} lends is left in device pointer "
+                         "mode, but its other users expect host mode",
+                         calleeName(Code, Lent)),
+                 Found);
+    Made.Finding.About = describeCall(Code, Mode.Cause);
+    note(Made, Code, Lent, "borrowed here");
+  }
+
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
+    if (const flow::RegionId Handle =
+            Call.Routine.IsCompute ? Call.objectOf(Call.Arguments[0]) : 0;
+        Call.At.Heap.region(Handle).IsBorrowed)
+      Call.At.Now.Notes.set(UsedDeviceMode, Handle,
+                            modeOf(Call.At, Handle).Cause);
     const auto Wrong = llvm::find_if(Call.Accesses, [&](const Access &Each) {
       return followsMode(Each) && isProvedWrong(Call, Each) &&
              !(options().PageableMemoryAccess && Each.Actual == Space::Host);

@@ -42,7 +42,7 @@ foreach(
   Source
   Driver/Parsing/BodyEnd.cpp Driver/Parsing/CallLog.cpp
   Driver/Parsing/NvccMacro.cpp Driver/Parsing/Parse.cpp Driver/Cache/Records.h
-  Frontend/BodyPolicy.cpp Frontend/Routines.cpp)
+  Frontend/BodyPolicy.cpp Frontend/Libraries/Pragmas.cpp Frontend/Routines.cpp)
   set(Source ${PROJECT_SOURCE_DIR}/lib/${Source})
   file(MD5 ${Source} Hash)
   string(APPEND PreambleSources ${Hash})

@@ -36,13 +36,23 @@ static bool isInToolkit(const Decl &D, FileEntryRef File) {
              .has_value();
 }
 
+/// Frontend/Libraries has models of these, whose folders -I often names.
+static bool isModelledHeader(llvm::StringRef Path) {
+  return llvm::any_of(
+      std::initializer_list<llvm::StringRef>{
+          "/include/ATen/", "/include/c10/", "/torch/include/", "/pybind11/",
+          "/Eigen/src/", "/Kokkos_", "/include/rmm/"},
+      [&](llvm::StringRef Part) { return Path.contains(Part); });
+}
+
 bool isLibrary(const Decl &D) {
   const SourceManager &Sources = D.getASTContext().getSourceManager();
   const OptionalFileEntryRef File = fileOf(D);
   if (!File ||
       Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation())))
     return true;
-  return !Sources.isInMainFile(D.getLocation()) && isInToolkit(D, *File);
+  return !Sources.isInMainFile(D.getLocation()) &&
+         (isInToolkit(D, *File) || isModelledHeader(File->getName()));
 }
 
 /// A plain function that a third party's system header defines. No table of
@@ -75,7 +85,7 @@ static bool isThinTemplate(const FunctionDecl &Function) {
       "range_access.h",  "refwrap.h",        "span",
       "stl_construct.h", "stl_iterator.h",   "stl_pair.h",
       "tuple",           "unique_ptr.h",     "utility",
-      "utility.h"};
+      "utility.h",       "variant",          "aligned_buffer.h"};
   static const llvm::StringSet<> Names{"for_each", "generate", "invoke",
                                        "max",      "min",      "transform"};
   return isStandard(Function) && (Headers.contains(headerName(Function)) ||

@@ -297,6 +297,8 @@ struct Module {
   /// The identifiers in code that compile errors kept from being lowered, and
   /// the functions that such code may define. Both are unqualified and sorted.
   std::vector<std::string> LostNames, LostDefinitions;
+  /// It runs only where the GPU can use all host memory.
+  bool RequiresUnifiedMemory = false;
 
   report::Location locate(Place Where) const {
     report::Location Found{Files[Where.File], Where.Line, Where.Column};
@@ -312,6 +314,14 @@ struct Module {
 namespace intrinsic {
 /// (bytes, Space): written memory.
 inline constexpr const char *Allocate = "<allocate>";
+/// (bytes, Space): memory that nothing has written to.
+inline constexpr const char *AllocateUnwritten = "<allocateUnwritten>";
+/// (value, otherwise): the constant that the path proves the value to be.
+inline constexpr const char *Known = "<known>";
+/// (): true on one path and false on another, both of which the program has.
+inline constexpr const char *EitherWay = "<eitherWay>";
+/// (): what follows runs in a new thread, which has its own current device.
+inline constexpr const char *NewThread = "<newThread>";
 /// (memory, bytes): the same memory, with a new size.
 inline constexpr const char *Resize = "<resize>";
 /// (memory): it is freed.
@@ -321,8 +331,8 @@ inline constexpr const char *Release = "<release>";
 inline constexpr const char *Fill = "<fill>";
 /// (destination, source, bytes), on whichever sides they are.
 inline constexpr const char *Copy = "<copy>";
-/// (table, key, entry bytes): the entry of a constant key. Any other key makes
-/// the whole table unknown.
+/// (table, key, entry bytes): the entry of a constant key, or of a known
+/// address. Any other key makes the whole table unknown.
 inline constexpr const char *Entry = "<entry>";
 /// (count): takes one off it, and tells whether it is now certainly zero.
 inline constexpr const char *Unshare = "<unshare>";

@@ -66,7 +66,7 @@ struct Schema {
       Visit(X.MainFile, X.Files, X.Functions, X.Globals, X.Fields, X.Classes,
             X.TypeNames, X.Exceptions, X.DeviceCalls, X.Matched, X.Gaps,
             X.MacroPlaces, X.Checking.Wrapped, X.Checking.Bare, X.LostNames,
-            X.LostDefinitions);
+            X.LostDefinitions, X.RequiresUnifiedMemory);
   }
 };
 

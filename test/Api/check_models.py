@@ -34,7 +34,6 @@ ROLE_TYPES = {
 OPTIONAL = re.compile(
     r"cudaThread(Exit|Synchronize|[GS]et)|MultiDevice|Atomic|Discard|PrefetchBatch"
     r"|Mem[GS]et(Default)?MemPool|GreenCtxGetId|cudaSetDoubleFor|cudaLogs"
-    r"|omp_get_mapped_ptr"
 )
 
 Overloads = dict[str, list[list[str]]]

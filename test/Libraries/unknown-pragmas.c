@@ -1,4 +1,4 @@
-// RUN: %check %s --checks 'cublas-*,-cublas-unchecked-status'
+// RUN: %check_flow %s
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
 

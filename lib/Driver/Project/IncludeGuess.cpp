@@ -1,5 +1,6 @@
 #include "Driver/Project/IncludeGuess.h"
 
+#include "Driver/Project/InstalledLibraries.h"
 #include "Driver/Project/Paths.h"
 #include "Driver/Project/Templates.h"
 #include "Driver/Project/Toolkit.h"
@@ -120,8 +121,9 @@ std::string IncludeGuess::findNearest(StringRef Name, StringRef Includer,
 /// Returns whether Wanted is now found, and was not before.
 bool IncludeGuess::supply(const Include &Wanted, StringRef Includer,
                           Command &Compile, bool AddsFolders) {
-  if (isOnSystem(Wanted.Name, Disk) ||
-      !Shapes.resolve(Wanted, Includer, Compile).empty())
+  if (!Shapes.resolve(Wanted, Includer, Compile).empty() ||
+      (AddsFolders && addInstalledLibrary(Wanted.Name, Compile, Disk)) ||
+      isOnSystem(Wanted.Name, Disk))
     return false;
   std::string Name =
       sys::path::convert_to_slash(Wanted.Name, sys::path::Style::windows);

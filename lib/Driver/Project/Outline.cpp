@@ -1,6 +1,7 @@
 #include "Driver/Project/Outline.h"
 
 #include "Api/Api.h"
+#include "Driver/Project/InstalledLibraries.h"
 #include "Driver/Project/Paths.h"
 #include "Driver/Project/RawTokens.h"
 
@@ -266,7 +267,7 @@ const Outline &Outlines::of(StringRef File) {
 }
 
 bool Outlines::isToolkitOrSystem(StringRef Folder) {
-  return Folder == "/usr/include" ||
+  return Folder == "/usr/include" || isInstalledLibrary(Folder) ||
          Disk.isFile(joinPath(Folder, "cublas_api.h")) ||
          Disk.isFile(joinPath(Folder, "cuda_runtime_api.h")) ||
          (Folder.ends_with("/cccl") &&

@@ -75,6 +75,7 @@ struct Region {
   bool IsInferred = false; ///< Where comes from program-wide facts.
   bool IsDeclared = false;
   bool IsHostModeHandle = false;
+  bool IsBorrowed = false; ///< A handle that another library owns and reuses.
   bool IsNonBlocking = false;
   bool IsUsedByCublas = false;
   int16_t Alignment = 1;

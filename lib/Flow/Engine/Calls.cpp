@@ -84,6 +84,12 @@ Batch Interpreter::invoke(const LinkedFunction &Callee, Batch States,
       announceUnreachable(
           S, [&](RegionId Handle) { return Handle >= FirstRegion; });
   }
+  if (Stack.size() == 1 && !Callee.isMain())
+    for (State &S : In.Returned)
+      if (Borrowed != 0 && S.Objects.find(Borrowed))
+        suspect(S, [&](const Moment &At, Suspicions &Found) {
+          Checks.objectUnreachable(At, Borrowed, Found);
+        });
   // What a function leaves behind does not depend on which return it took.
   In.Forks.clear();
   judge(In.Returned, In.Thrown);

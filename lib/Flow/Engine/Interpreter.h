@@ -172,6 +172,10 @@ private:
   void manageStreams(State &S, const Invocation &Made);
   void manageMemory(State &S, const Invocation &Made);
 
+  // Intrinsics.
+  Value callIntrinsic(State &S, const Invocation &Made);
+  Value borrowHandle(State &S);
+
   const Program &Code;
   Memory Heap;
   Algebra &Math;
@@ -189,6 +193,7 @@ private:
   std::set<std::vector<int64_t>> Questions;
   PureResults Answered;
   std::map<std::pair<llvm::StringRef, int64_t>, Polynomial> Coordinates;
+  RegionId Borrowed = 0; ///< The handle that a library lends, once it has.
   std::optional<Value> SharedAnswer; ///< Of the call that is being made.
 
   Suspicions Findings;

@@ -296,6 +296,20 @@ Value Interpreter::callPure(State &S, const Invocation &Made) {
                   : Result;
 }
 
+/// A different number for each key that is known. Addresses follow the numbers.
+static std::optional<int64_t> entryOf(Memory &Heap, const State &S, Value Key) {
+  if (const std::optional<int64_t> Number = Key.constant();
+      Number >= 0 && Number <= UINT32_MAX)
+    return Number;
+  if (!Key.isPointer() || !Key.Number.is(0) ||
+      llvm::is_contained(
+          {RegionKind::Foreign, RegionKind::Choice, RegionKind::Slot},
+          Heap.region(Key.Region).Kind) ||
+      Heap.object(S, Key.Region).IsMany)
+    return std::nullopt;
+  return int64_t{UINT32_MAX} + Key.Region;
+}
+
 Value Interpreter::callModel(State &S, const Invocation &Made) {
   using enum Behaviour;
   const Behaviour Does = Made.Callee->Modelled->Does;
@@ -319,11 +333,18 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
     return status();
   case StatesRows:
     return {};
+  case Proves:
+  case MakesDeviceCopy:
+  case FreesDeviceCopy:
+  case FindsDeviceCopy:
+    return callIntrinsic(S, Made);
+  case LendsHandle:
+    return borrowHandle(S);
   case FindsEntry: {
-    const std::optional<int64_t> Key = Made.Arguments[1].constant();
-    if (Key >= 0 && Key <= UINT32_MAX && Made.Arguments[0].isPointer() &&
+    const std::optional<int64_t> Key = entryOf(Heap, S, Made.Arguments[1]);
+    if (Key && Made.Arguments[0].isPointer() &&
         Heap.region(Made.Arguments[0].Region).Kind == RegionKind::Heap)
-      return advance(Heap, Made.Arguments[0], Made.Arguments[1],
+      return advance(Heap, Made.Arguments[0], Value::integer({*Key}),
                      Made.Arguments[2].Number.Constant);
     Heap.clobber(S, Made.Arguments[0], {});
     return Heap.foreign({Space::Host}, 0);
@@ -331,7 +352,8 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case Unshares: {
     const Value Count = Made.Arguments[0];
     const std::optional<int64_t> Owners =
-        Count.isPointer() && !Heap.object(S, Count.Region).IsMany
+        Count.isPointer() && !Heap.object(S, Count.Region).IsMany &&
+                !Heap.object(S, Count.Region).HasEscaped
             ? Heap.load(S, Count, SizeType, 0).constant()
             : std::nullopt;
     if (Owners)

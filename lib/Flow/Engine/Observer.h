@@ -149,7 +149,8 @@ public:
   virtual void elementAccess(const Moment &, const ElementAccess &) {}
   /// Only for device or shared memory, or through a 1-based index.
   virtual void memoryUse(const Moment &, const MemoryUse &, Suspicions &) {}
-  /// The last pointer to a live handle or descriptor is gone.
+  /// The last pointer to a live handle or descriptor is gone, or an entry
+  /// point returns that has borrowed the handle.
   virtual void objectUnreachable(const Moment &, RegionId, Suspicions &) {}
   /// The moment is at the head of the loop.
   virtual void loopTurn(const Moment &, const LoopTurn &, Suspicions &) {}

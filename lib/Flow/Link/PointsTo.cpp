@@ -139,8 +139,11 @@ NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
   case Behaviour::Reallocates:
   case Behaviour::MapsToDevice:
   case Behaviour::FindsSymbol: {
-    const NodeId Given = Memory(Code.spaceOf(
-        Does, Does.Flags == None ? 0 : Made.Arguments[Does.Flags].Value.Value));
+    const NodeId Given = Memory(
+        Code.spaceOf(Does, Does.Flags == None ||
+                                   Made.Arguments[Does.Flags].Value.isRegister()
+                               ? 0
+                               : Made.Arguments[Does.Flags].Value.Value));
     if (Does.Pointer != None)
       store(At(Does.Pointer), Given);
     if (Does.Does == Behaviour::Reallocates)

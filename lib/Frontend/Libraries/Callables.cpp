@@ -49,7 +49,10 @@ std::optional<Operand> modelFunction(FunctionBuilder &B,
            Same(Theirs->getReturnType(), Ours->getReturnType()) &&
            llvm::equal(Theirs->param_types(), Ours->param_types(), Same);
   };
+  // Copies share the closure, so it must not change, nor own anything.
   const bool IsLambda = Given && Given->isLambda() &&
+                        Given->getLambdaCallOperator()->isConst() &&
+                        Source->getType().isTriviallyCopyableType(B.Context) &&
                         !Given->isGenericLambda() &&
                         Fits(Given->getLambdaCallOperator()->getType());
   const bool IsFunction = Fits(Source->getType()->isPointerType()
@@ -66,16 +69,8 @@ std::optional<Operand> modelFunction(FunctionBuilder &B,
   }
   Operand Closure = Null;
   if (IsLambda) {
-    Closure = B.callIntrinsic(
-        flow::intrinsic::Allocate,
-        {Operand::integer(B.bytes(Source->getType())),
-         Operand::integer(llvm::to_underlying(flow::Space::Host))},
-        flow::PointerType);
-    // Owners that it captured would need their copy constructors.
-    const bool IsPlain = Source->getType().isTriviallyCopyableType(B.Context);
-    B.copy(Closure, IsPlain ? Value : Operand(), B.bytes(Source->getType()));
-    if (!IsPlain)
-      return std::nullopt;
+    Closure = allocateRecord(B, B.bytes(Source->getType()));
+    B.copy(Closure, Value, B.bytes(Source->getType()));
   }
   B.store(Self,
           IsLambda ? B.functionOperand(*Given->getLambdaCallOperator()) : Value,

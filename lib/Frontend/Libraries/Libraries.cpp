@@ -3,8 +3,64 @@
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Libraries/Models.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 namespace cublas_lint::frontend {
 using namespace clang;
+
+static std::optional<Operand> modelMinMax(FunctionBuilder &B,
+                                          const LibraryCall &Call) {
+  const QualType T = Call.Arguments[0]->getType();
+  const Operand First = B.value(Call.Arguments[0]);
+  const Operand Chosen =
+      B.apply(simpleName(&Call.Callee) == "min" ? Opcode::Min : Opcode::Max,
+              First, B.value(Call.Arguments[1]));
+  if (!Call.Callee.getReturnType()->isReferenceType())
+    return Chosen;
+  const Operand Slot = B.slotFor(T);
+  B.store(Slot, Chosen, B.typeOf(T));
+  return Slot;
+}
+
+static std::optional<Operand> modelOnceFlag(FunctionBuilder &B,
+                                            const LibraryCall &Call) {
+  B.store(Call.Result, Null, flow::BoolType);
+  return Call.Result;
+}
+
+/// Null if there is none.
+static LibraryModel *standardModel(const LibraryCall &Call) {
+  if (classOf(Call).isNull())
+    return llvm::StringSwitch<LibraryModel *>(simpleName(&Call.Callee))
+        .Case("make_shared", makeShared)
+        .Case("call_once", callOnce)
+        .Case("async", startThread)
+        .Default(modelIterator);
+  if (isSharedPointer(classOf(Call)))
+    return modelSharedPointer;
+  return llvm::StringSwitch<LibraryModel *>(
+             simpleName(classOf(Call)->getAsCXXRecordDecl()))
+      .Cases({"map", "unordered_map"}, modelMap)
+      .Case("basic_string", modelString)
+      .Case("function", modelFunction)
+      .Case("enable_shared_from_this", modelSharedFromThis)
+      .Cases({"atomic", "__atomic_base"}, modelAtomic)
+      .Cases({"thread", "jthread"}, Call.Object ? nullptr : startThread)
+      .Case("once_flag", Call.Object ? nullptr : modelOnceFlag)
+      .Default(modelIterator);
+}
+
+static LibraryModel *modelOf(const LibraryCall &Call) {
+  const llvm::StringRef Library = rootNamespace(Call.Callee);
+  if (Library == "std")
+    return standardModel(Call);
+  return llvm::StringSwitch<LibraryModel *>(Library)
+      .Case("thrust", modelThrustPointer)
+      .Case("Eigen", modelEigen)
+      .Case("Kokkos", modelKokkos)
+      .Case("rmm", modelRmm)
+      .Default(isTorchNamespace(Library) ? modelTorch : nullptr);
+}
 
 std::optional<Operand> lowerLibraryCall(FunctionBuilder &B,
                                         const LibraryCall &Call) {
@@ -13,68 +69,35 @@ std::optional<Operand> lowerLibraryCall(FunctionBuilder &B,
       return Result;
   if (!isLibrary(Call.Callee))
     return std::nullopt;
-  const llvm::StringRef Name = simpleName(&Call.Callee);
-  const llvm::StringRef Library = rootNamespace(Call.Callee);
-  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Call.Callee);
-      Method && Method->isInstance()) {
-    const QualType Class = B.Context.getCanonicalTagType(Method->getParent());
+  if (const QualType Class = classOf(Call); !Class.isNull())
     if (const std::optional<Container> Box = containerOf(B, Class))
       return modelContainer(B, Call, *Box);
-    if (Library == "std" &&
-        (simpleName(Method->getParent()) == "map" ||
-         simpleName(Method->getParent()) == "unordered_map"))
-      return modelMap(B, Call);
-    if (Library == "std" && simpleName(Method->getParent()) == "once_flag" &&
-        !Call.Object) {
-      B.store(Call.Result, Null, flow::BoolType);
-      return Call.Result;
-    }
-    if (isSharedPointer(Class))
-      return modelSharedPointer(B, Call);
-    if (Library == "std" && simpleName(Method->getParent()) == "function")
-      return modelFunction(B, Call);
-  }
-  if (Library == "thrust")
-    if (const std::optional<Operand> Pointer = modelThrustPointer(B, Call))
-      return Pointer;
-  std::optional<Container> Box =
-      Call.Arguments.empty() || Call.Object
-          ? std::nullopt
-          : containerOf(B, Call.Arguments[0]->getType());
-  if (Box && llvm::is_contained({"begin", "end", "swap"}, Name))
+  if (LibraryModel *Model = modelOf(Call))
+    if (const std::optional<Operand> Result = Model(B, Call))
+      return Result;
+  if (Call.Object || Call.Arguments.empty())
+    return std::nullopt;
+  const llvm::StringRef Name = simpleName(&Call.Callee);
+  if (const std::optional<Container> Box =
+          containerOf(B, Call.Arguments[0]->getType());
+      Box && llvm::is_contained({"begin", "end", "swap"}, Name))
     return modelContainer(B,
                           {Call.Callee, Call.Arguments[0],
                            Call.Arguments.drop_front(), Call.Result},
                           *Box);
-  if (Library == "std" && Name == "make_shared")
-    return makeShared(B, Call);
-  if (Library == "std" && Name == "call_once")
-    return callOnce(B, Call);
-  if (Call.Arguments.size() == 2 && (Name == "min" || Name == "max") &&
-      Call.Arguments[0]->getType()->isIntegerType()) {
-    const Operand First = B.value(Call.Arguments[0]);
-    const Operand Chosen = B.apply(Name == "min" ? Opcode::Min : Opcode::Max,
-                                   First, B.value(Call.Arguments[1]));
-    if (!Call.Callee.getReturnType()->isReferenceType())
-      return Chosen;
-    const Operand Slot = B.slotFor(Call.Arguments[0]->getType());
-    B.store(Slot, Chosen, B.typeOf(Call.Arguments[0]->getType()));
-    return Slot;
-  }
+  if ((Name == "min" || Name == "max") && Call.Arguments.size() == 2 &&
+      llvm::all_of(Call.Arguments, [](const Expr *Each) {
+        return Each->getType()->isIntegerType();
+      }))
+    return modelMinMax(B, Call);
   return modelNumber(B, Call);
 }
 
-/// An accessor of a standard container that has no model, and the usual
-/// allocator.
+/// An accessor of a std::string with the usual allocator.
 static bool givesHostElement(const CXXMethodDecl &Method) {
   const CXXRecordDecl *Class = Method.getParent();
-  const QualType Allocator =
-      templateArgument(Class, simpleName(Class) == "basic_string" ? 2 : 1);
-  return rootNamespace(*Class) == "std" &&
-         llvm::is_contained({"basic_string", "deque", "list"},
-                            simpleName(Class)) &&
-         !Allocator.isNull() &&
-         simpleName(Allocator->getAsCXXRecordDecl()) == "allocator" &&
+  return simpleName(Class) == "basic_string" &&
+         isStandardClass(templateArgument(Class, 2), {"allocator"}) &&
          (llvm::is_contained({"data", "c_str", "front", "back", "at"},
                              simpleName(&Method)) ||
           Method.getOverloadedOperator() == OO_Subscript);
@@ -85,9 +108,7 @@ Operand refineLibraryResult(FunctionBuilder &B, const FunctionDecl &Callee,
   const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
   if (!Method || !givesHostElement(*Method))
     return Result;
-  return B.compute({.Op = Opcode::AssumeSpace,
-                    .A = Result,
-                    .Immediate = llvm::to_underlying(flow::Space::Host)});
+  return assumeSpace(B, Result, flow::Space::Host);
 }
 
 bool lowerLibraryDestruction(FunctionBuilder &B, Operand Address, QualType T) {
@@ -100,8 +121,9 @@ bool lowerLibraryDestruction(FunctionBuilder &B, Operand Address, QualType T) {
     dropOwnership(B, B.load(B.offset(Address, SecondWord), flow::PointerType));
     return true;
   }
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return Class && Class->isInStdNamespace() && simpleName(Class) == "function";
+  return isStandardClass(T, {"function", "enable_shared_from_this"}) ||
+         destroyTensor(B, Address, T) || destroyEigenMatrix(B, Address, T) ||
+         destroyKokkosView(B, Address, T) || destroyRmmBuffer(B, Address, T);
 }
 
 } // namespace cublas_lint::frontend

@@ -16,11 +16,20 @@ using ExprList = llvm::ArrayRef<const clang::Expr *>;
 
 inline constexpr int64_t WordBytes = flow::PointerType.Bytes;
 inline constexpr Operand Null{flow::OperandKind::Integer, 0};
+inline constexpr Operand True{flow::OperandKind::Integer, 1};
 inline constexpr Operand SecondWord{flow::OperandKind::Integer, WordBytes};
 inline constexpr Operand OnHost{flow::OperandKind::Integer,
                                 llvm::to_underlying(flow::Space::Host)};
 
-// Models.cpp
+// Models.cpp: calls and types.
+/// The class of a constructor or of a method that has an object; else null.
+clang::QualType classOf(const LibraryCall &Call);
+/// Of the object that E is or points to.
+clang::QualType objectType(const clang::Expr *E);
+bool isStandardClass(clang::QualType T,
+                     std::initializer_list<llvm::StringRef> Names);
+/// Whether its first parameter is an rvalue reference, as in a move.
+bool takesRvalue(const LibraryCall &Call);
 /// The address of the object that Call is made on, or that it constructs.
 Operand self(FunctionBuilder &B, const LibraryCall &Call);
 /// A scalar's value, even if it is passed by reference; else the address.
@@ -32,6 +41,48 @@ Operand givePointer(FunctionBuilder &B, const LibraryCall &Call,
 void constructLike(FunctionBuilder &B, const clang::FunctionDecl &Library,
                    Operand Into, clang::QualType T,
                    llvm::ArrayRef<Operand> Arguments);
+/// What `T()` makes, or unknown bytes if its constructor is not at hand.
+void constructDefault(FunctionBuilder &B, Operand Into, clang::QualType T);
+/// Emits Call as an unknown one, which reaches its arguments and Reached, but
+/// not its object.
+Operand callUnmodelled(FunctionBuilder &B, const LibraryCall &Call,
+                       llvm::ArrayRef<Operand> Reached = {});
+/// The same, once Site has the arguments.
+Operand finishUnmodelled(FunctionBuilder &B, const LibraryCall &Call,
+                         flow::Call Site);
+
+// Models.cpp: tests. A model that branched on an unknown value would make up a
+// path that the program may not have, so it asks what the path proves.
+/// The constant that Value must be on this path, or else Otherwise.
+Operand known(FunctionBuilder &B, Operand Value, Operand Otherwise);
+/// 1 if the path proves that Test is not zero, or else 0.
+Operand certainly(FunctionBuilder &B, Operand Test);
+Operand certainlyEqual(FunctionBuilder &B, Operand One, Operand Other);
+void either(FunctionBuilder &B, Operand Test, llvm::function_ref<void()> Then,
+            llvm::function_ref<void()> Else);
+Operand select(FunctionBuilder &B, Operand Test, Operand IfTrue,
+               Operand IfFalse);
+
+// Models.cpp: memory.
+Operand loadWord(FunctionBuilder &B, Operand Object, int64_t Word,
+                 flow::Type Ty = flow::SizeType);
+void storeWord(FunctionBuilder &B, Operand Object, int64_t Word, Operand Value,
+               flow::Type Ty = flow::SizeType);
+/// Host memory for a model's own use, with unknown contents. Bytes may be None.
+Operand allocateRecord(FunctionBuilder &B, int64_t Bytes);
+Operand assumeSpace(FunctionBuilder &B, Operand Pointer, flow::Space Where,
+                    flow::Type Ty = {});
+/// An assignment may reuse the old memory, which is then neither freed nor
+/// known.
+void mayReuse(FunctionBuilder &B, Operand Old);
+/// Tells the checks how a matrix lies at Start. Strides count elements.
+void noteLayout(FunctionBuilder &B, Operand Start, Operand ElementBytes,
+                std::array<Operand, 2> Extents, std::array<Operand, 2> Strides);
+/// The address of a count of 1. Unknown code that reaches it makes it unknown.
+Operand newOwnerCount(FunctionBuilder &B);
+void addOwner(FunctionBuilder &B, Operand Count);
+/// The last owner frees Memory.
+void dropOwner(FunctionBuilder &B, Operand Count, Operand Memory);
 
 // Vectors.cpp
 struct Container {
@@ -40,11 +91,17 @@ struct Container {
   /// Of the program's own allocator.
   const clang::CXXMethodDecl *Allocate = nullptr;
   int64_t ElementBytes = 0;
+  /// Its elements move when it grows, and its third word is its capacity.
+  bool Relocates = false;
   Operand Self;
 };
 std::optional<Container> containerOf(FunctionBuilder &B, clang::QualType T);
 std::optional<Operand> modelContainer(FunctionBuilder &B,
                                       const LibraryCall &Call, Container Box);
+Operand elements(FunctionBuilder &B, const Container &Box);
+Operand elementCount(FunctionBuilder &B, const Container &Box);
+void allocateElements(FunctionBuilder &B, const Container &Box, Operand Count);
+void resizeElements(FunctionBuilder &B, const Container &Box, Operand Count);
 void releaseElements(FunctionBuilder &B, const Container &Box);
 
 // SharedPointers.cpp
@@ -52,6 +109,8 @@ bool isSharedPointer(clang::QualType T);
 std::optional<Operand> modelSharedPointer(FunctionBuilder &B,
                                           const LibraryCall &Call);
 std::optional<Operand> makeShared(FunctionBuilder &B, const LibraryCall &Call);
+std::optional<Operand> modelSharedFromThis(FunctionBuilder &B,
+                                           const LibraryCall &Call);
 void dropOwnership(FunctionBuilder &B, Operand Owners);
 
 // Callables.cpp
@@ -59,13 +118,21 @@ std::optional<Operand> modelFunction(FunctionBuilder &B,
                                      const LibraryCall &Call);
 std::optional<Operand> callOnce(FunctionBuilder &B, const LibraryCall &Call);
 
-// Maps.cpp, Numbers.cpp, OffloadData.cpp and Thrust.cpp
-std::optional<Operand> modelOffloadRoutine(FunctionBuilder &B,
-                                           const LibraryCall &Call);
-std::optional<Operand> modelMap(FunctionBuilder &B, const LibraryCall &Call);
-std::optional<Operand> modelNumber(FunctionBuilder &B, const LibraryCall &Call);
-std::optional<Operand> modelThrustPointer(FunctionBuilder &B,
-                                          const LibraryCall &Call);
+// The other files, each named after what it models.
+using LibraryModel = std::optional<Operand>(FunctionBuilder &,
+                                            const LibraryCall &);
+LibraryModel modelAtomic, modelEigen, modelIterator, modelKokkos, modelMap,
+    modelNumber, modelOffloadRoutine, modelRmm, modelString, modelThrustPointer,
+    modelTorch, startThread;
+/// False if T is not the library's, and then nothing is emitted.
+using DestructorModel = bool(FunctionBuilder &, Operand, clang::QualType);
+DestructorModel destroyEigenMatrix, destroyKokkosView, destroyRmmBuffer,
+    destroyTensor;
+
+/// `detail` is where PyTorch's dispatch macros find their helper.
+inline bool isTorchNamespace(llvm::StringRef Name) {
+  return llvm::is_contained({"at", "c10", "caffe2", "detail", "torch"}, Name);
+}
 
 } // namespace cublas_lint::frontend
 

@@ -132,4 +132,11 @@ std::vector<Pragma> recordedPragmas(Preprocessor &Source) {
   return All;
 }
 
+bool requiresUnifiedMemory(const std::vector<Pragma> &All) {
+  return llvm::any_of(All, [](const Pragma &Each) {
+    return Each.Words[0] == "omp" &&
+           llvm::is_contained(Each.Words, "unified_shared_memory");
+  });
+}
+
 } // namespace cublas_lint::frontend

@@ -31,6 +31,8 @@ void recordPragmas(clang::Preprocessor &Source);
 /// In order, with those of precompiled headers. Pragmas of system headers, and
 /// those that cannot change memory, are left out.
 std::vector<Pragma> recordedPragmas(clang::Preprocessor &Source);
+/// Whether one is OpenMP's `requires unified_shared_memory`.
+bool requiresUnifiedMemory(const std::vector<Pragma> &All);
 
 } // namespace cublas_lint::frontend
 

@@ -19,11 +19,8 @@ static Operand at(Word Which) {
 } // namespace owners
 
 bool isSharedPointer(QualType T) {
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return llvm::is_contained(
-             {"shared_ptr", "__shared_ptr", "__shared_ptr_access"},
-             simpleName(Class)) &&
-         rootNamespace(*Class) == "std";
+  return isStandardClass(T,
+                         {"shared_ptr", "__shared_ptr", "__shared_ptr_access"});
 }
 
 /// The operator() of a lambda or a functor, if there is just one.
@@ -36,8 +33,44 @@ static const CXXMethodDecl *callOperator(const CXXRecordDecl *Class) {
       .find_first<CXXMethodDecl>();
 }
 
+/// Where the base that Matches lies in a T. Nothing if it is virtual, or
+/// absent.
+static std::optional<int64_t>
+findBase(FunctionBuilder &B, QualType T,
+         llvm::function_ref<bool(QualType)> Matches) {
+  if (Matches(T))
+    return 0;
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  if (Class && Class->hasDefinition())
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (const std::optional<int64_t> Inner =
+              Base.isVirtual() ? std::nullopt
+                               : findBase(B, Base.getType(), Matches))
+        return B.baseOffset(Class, Base) + *Inner;
+  return std::nullopt;
+}
+
+static bool sharesFromThis(QualType T) {
+  return isStandardClass(T, {"enable_shared_from_this"});
+}
+
+/// Held, a pointer to From, as a pointer to what the shared_ptr To holds.
+static Operand toHeldType(FunctionBuilder &B, Operand Held, QualType From,
+                          QualType To) {
+  To = templateArgument(To->getAsCXXRecordDecl(), 0);
+  if (!From->isRecordType() || !To->isRecordType())
+    return Held;
+  const std::optional<int64_t> Offset = findBase(B, From, [&](QualType Each) {
+    return B.Context.hasSameUnqualifiedType(Each, To);
+  });
+  if (!Offset)
+    B.callIntrinsic(flow::intrinsic::Escape, {Held});
+  return B.offset(Held, Offset ? Operand::integer(*Offset) : Operand());
+}
+
+/// IsExact says that Held is a T, and not of a class derived from it.
 static Operand newOwnership(FunctionBuilder &B, Operand Held, QualType T,
-                            const Expr *Deleter) {
+                            const Expr *Deleter, bool IsExact) {
   const Operand Record =
       B.callIntrinsic(flow::intrinsic::Allocate,
                       {owners::at(owners::Words), OnHost}, flow::PointerType);
@@ -47,6 +80,12 @@ static Operand newOwnership(FunctionBuilder &B, Operand Held, QualType T,
   B.emit({.Op = Opcode::Zero, .A = Record, .B = owners::at(owners::Words)});
   Set(owners::Count, Operand::integer(1));
   Set(owners::Held, Held);
+  const CXXRecordDecl *Object = T->getAsCXXRecordDecl();
+  if (const std::optional<int64_t> Base = findBase(B, T, sharesFromThis))
+    storeWord(B, B.offset(Held, Operand::integer(*Base)), 1, Record,
+              flow::PointerType);
+  else if (Object && Object->hasDefinition() && Object->getNumVBases() != 0)
+    Set(owners::Count, {});
   const QualType How = Deleter ? Deleter->getType() : T;
   const CXXRecordDecl *Class = How->getAsCXXRecordDecl();
   const CXXDestructorDecl *Destructor =
@@ -63,7 +102,9 @@ static Operand newOwnership(FunctionBuilder &B, Operand Held, QualType T,
     B.copy(Closure, B.evaluate(Deleter), B.bytes(How));
     Set(owners::Deleter, B.functionOperand(*callOperator(Class)));
     Set(owners::Closure, Closure);
-  } else if (Deleter || (Destructor && isLibrary(*Destructor))) {
+  } else if (Deleter ||
+             (Destructor && (isLibrary(*Destructor) ||
+                             (Destructor->isVirtual() && !IsExact)))) {
     for (const Operand Lost : {Held, Deleter ? B.evaluate(Deleter) : Operand()})
       B.callIntrinsic(flow::intrinsic::Escape, {Lost});
   } else {
@@ -94,6 +135,22 @@ void dropOwnership(FunctionBuilder &B, Operand Owners) {
          });
 }
 
+/// The base has the shared record in its second word, as a shared_ptr does.
+std::optional<Operand> modelSharedFromThis(FunctionBuilder &B,
+                                           const LibraryCall &Call) {
+  if (simpleName(&Call.Callee) != "shared_from_this")
+    return std::nullopt;
+  const Operand Self = self(B, Call);
+  const Operand Owners = loadWord(B, Self, 1, flow::PointerType);
+  addOwner(B, Owners);
+  const std::optional<int64_t> Base =
+      findBase(B, templateArgument(classOf(Call)->getAsCXXRecordDecl(), 0),
+               sharesFromThis);
+  storeWord(B, Call.Result, 1, Owners, flow::PointerType);
+  return givePointer(
+      B, Call, B.offset(Self, Base ? Operand::integer(-*Base) : Operand()));
+}
+
 std::optional<Operand> makeShared(FunctionBuilder &B, const LibraryCall &Call) {
   const QualType T =
       templateArgument(Call.Callee.getReturnType()->getAsCXXRecordDecl(), 0);
@@ -107,7 +164,8 @@ std::optional<Operand> makeShared(FunctionBuilder &B, const LibraryCall &Call) {
                                          pointerTo(B.Context, T));
   constructLike(B, Call.Callee, Memory, T, Arguments);
   B.store(B.offset(Call.Result, SecondWord),
-          newOwnership(B, Memory, T, nullptr), flow::PointerType);
+          newOwnership(B, Memory, T, nullptr, /*IsExact=*/true),
+          flow::PointerType);
   return givePointer(B, Call, Memory);
 }
 
@@ -139,22 +197,25 @@ std::optional<Operand> modelSharedPointer(FunctionBuilder &B,
   Operand Owners = Null;
   if (!IsRaw) {
     const Operand Other = B.evaluate(Source);
-    Held = B.load(Other, flow::PointerType);
+    Held =
+        toHeldType(B, B.load(Other, flow::PointerType),
+                   templateArgument(Source->getType()->getAsCXXRecordDecl(), 0),
+                   classOf(Call));
     Owners = B.load(B.offset(Other, SecondWord), flow::PointerType);
-    if (Call.Callee.getParamDecl(0)->getType()->isRValueReferenceType())
+    if (takesRvalue(Call))
       B.emit({.Op = Opcode::Zero,
               .A = Other,
               .B = Operand::integer(2 * WordBytes)});
     else
-      B.store(Owners,
-              B.apply(Opcode::Add, B.load(Owners, flow::SizeType),
-                      Operand::integer(1)),
-              flow::SizeType);
+      addOwner(B, Owners);
   } else if (Source && Source->getType()->isPointerType()) {
     Held = B.value(Source);
     Owners =
         newOwnership(B, Held, Source->getType()->getPointeeType(),
-                     Call.Arguments.size() == 2 ? Call.Arguments[1] : nullptr);
+                     Call.Arguments.size() == 2 ? Call.Arguments[1] : nullptr,
+                     isa<CXXNewExpr>(Source->IgnoreParens()));
+    Held =
+        toHeldType(B, Held, Source->getType()->getPointeeType(), classOf(Call));
   }
   if (Call.Object)
     dropOwnership(B, B.load(B.offset(Self, SecondWord), flow::PointerType));

@@ -1,5 +1,6 @@
 // std::vector, std::valarray and Thrust's vectors. Each is modelled as a
-// pointer and a count in the first 16 bytes of the real object.
+// pointer and a count in the first words of the real object. So are lists and
+// deques, whose elements never move.
 #include "Frontend/BodyPolicy.h"
 #include "Frontend/Libraries/Models.h"
 
@@ -8,6 +9,8 @@
 namespace cublas_lint::frontend {
 using namespace clang;
 using flow::Space;
+
+constexpr int64_t CapacityWord = 2;
 
 static Space spaceOfAllocator(const CXXRecordDecl &Allocator,
                               const ASTContext &Context) {
@@ -31,9 +34,9 @@ static Space spaceOfAllocator(const CXXRecordDecl &Allocator,
 
 std::optional<Container> containerOf(FunctionBuilder &B, QualType T) {
   const CXXRecordDecl *Class = T.getNonReferenceType()->getAsCXXRecordDecl();
-  if (!llvm::is_contained(
-          {"vector", "valarray", "device_vector", "host_vector", "vector_base"},
-          simpleName(Class)) ||
+  if (!llvm::is_contained({"vector", "valarray", "list", "deque",
+                           "device_vector", "host_vector", "vector_base"},
+                          simpleName(Class)) ||
       !llvm::is_contained({"std", "thrust"}, rootNamespace(*Class)))
     return std::nullopt;
   Container Box{.Element = templateArgument(Class, 0), .Where = Space::Host};
@@ -41,6 +44,8 @@ std::optional<Container> containerOf(FunctionBuilder &B, QualType T) {
       B.bytes(Box.Element) <= 0)
     return std::nullopt;
   Box.ElementBytes = B.bytes(Box.Element);
+  Box.Relocates = simpleName(Class).contains("vector") &&
+                  B.bytes(T.getNonReferenceType()) > CapacityWord * WordBytes;
   const QualType Second = templateArgument(Class, 1);
   if (const CXXRecordDecl *Allocator =
           Second.isNull() ? nullptr : Second->getAsCXXRecordDecl()) {
@@ -56,20 +61,26 @@ std::optional<Container> containerOf(FunctionBuilder &B, QualType T) {
   return Box;
 }
 
-static Operand elements(FunctionBuilder &B, const Container &Box) {
+Operand elements(FunctionBuilder &B, const Container &Box) {
   const flow::Type Ty = pointerTo(B.Context, Box.Element);
-  return B.compute({.Op = Opcode::AssumeSpace,
-                    .Ty = Ty,
-                    .A = B.load(Box.Self, Ty),
-                    .Immediate = llvm::to_underlying(Box.Where)});
+  return assumeSpace(B, B.load(Box.Self, Ty), Box.Where, Ty);
 }
 
-static Operand elementCount(FunctionBuilder &B, const Container &Box) {
+Operand elementCount(FunctionBuilder &B, const Container &Box) {
   return B.load(B.offset(Box.Self, SecondWord), flow::SizeType);
 }
 
-static void allocateElements(FunctionBuilder &B, const Container &Box,
-                             Operand Count) {
+static int64_t modelledBytes(const Container &Box) {
+  return (CapacityWord + Box.Relocates) * WordBytes;
+}
+
+static void setCapacity(FunctionBuilder &B, const Container &Box,
+                        Operand Capacity) {
+  if (Box.Relocates)
+    storeWord(B, Box.Self, CapacityWord, Capacity);
+}
+
+void allocateElements(FunctionBuilder &B, const Container &Box, Operand Count) {
   const flow::Type Ty = pointerTo(B.Context, Box.Element);
   Operand Memory;
   if (Box.Allocate) {
@@ -85,11 +96,46 @@ static void allocateElements(FunctionBuilder &B, const Container &Box,
         Ty);
   }
   B.store(Box.Self, Memory, Ty);
+  setCapacity(B, Box, Count);
   B.store(B.offset(Box.Self, SecondWord), Count, flow::SizeType);
 }
 
-static void resizeElements(FunctionBuilder &B, const Container &Box,
-                           Operand Count) {
+/// Moves the elements if Count certainly exceeds the capacity, which ends the
+/// old pointers to them. How much room a vector takes then is up to its
+/// library, so after that only `reserve` makes the capacity known again.
+static void makeRoom(FunctionBuilder &B, const Container &Box, Operand Count,
+                     bool IsExact) {
+  if (!Box.Relocates)
+    return;
+  const Operand Capacity = loadWord(B, Box.Self, CapacityWord);
+  const Operand Grows =
+      known(B, B.apply(Opcode::Less, Capacity, Count), Operand::integer(-1));
+  B.when(Grows, [&] {
+    setCapacity(B, Box,
+                select(B, B.apply(Opcode::Equal, Grows, True),
+                       IsExact ? Count : Operand(), {}));
+  });
+  // Other elements are moved by their constructors.
+  if (Box.Allocate || !Box.Element.isTriviallyCopyableType(B.Context))
+    return;
+  B.when(B.apply(Opcode::And, B.apply(Opcode::Equal, Grows, True),
+                 B.apply(Opcode::NotEqual, known(B, Capacity, True), Null)),
+         [&] {
+           const Operand Old = elements(B, Box);
+           const Operand Bytes = B.apply(Opcode::Mul, elementCount(B, Box),
+                                         Operand::integer(Box.ElementBytes));
+           const flow::Type Ty = pointerTo(B.Context, Box.Element);
+           const Operand New = B.callIntrinsic(
+               flow::intrinsic::Allocate,
+               {Bytes, Operand::integer(llvm::to_underlying(Box.Where))}, Ty);
+           B.callIntrinsic(flow::intrinsic::Copy, {New, Old, Bytes});
+           B.callIntrinsic(flow::intrinsic::Release, {Old});
+           B.store(Box.Self, New, Ty);
+         });
+}
+
+void resizeElements(FunctionBuilder &B, const Container &Box, Operand Count) {
+  makeRoom(B, Box, Count, /*IsExact=*/false);
   B.callIntrinsic(
       flow::intrinsic::Resize,
       {elements(B, Box),
@@ -158,10 +204,10 @@ static void fillContainer(FunctionBuilder &B, const LibraryCall &Call,
   const QualType First = Arguments[0]->getType();
   if (std::optional<Container> Other = containerOf(B, First)) {
     Other->Self = B.evaluate(Arguments[0]);
-    if (!Call.Callee.getParamDecl(0)->getType()->isRValueReferenceType())
+    if (!takesRvalue(Call))
       return CopyFrom(elements(B, *Other), elementCount(B, *Other),
                       Other->Element);
-    B.copy(Box.Self, Other->Self, 2 * WordBytes);
+    B.copy(Box.Self, Other->Self, modelledBytes(Box));
     return allocateElements(B, *Other, Null);
   }
   if (simpleName(First->getAsCXXRecordDecl()) == "initializer_list") {
@@ -226,6 +272,8 @@ static std::optional<Operand> accessContainer(FunctionBuilder &B,
     return givePointer(B, Call,
                        B.offset(elements(B, Box), Index, Box.ElementBytes));
   };
+  if (llvm::is_contained({"capacity", "max_size"}, Name))
+    return Operand();
   if (llvm::is_contained({"data", "begin", "cbegin", "front"}, Name))
     return At(Null);
   if (Name == "end" || Name == "cend")
@@ -251,11 +299,10 @@ static bool changeContainer(FunctionBuilder &B, const LibraryCall &Call,
       IsAssignment) {
     const Operand Old = Call.Object ? elements(B, Box) : Operand();
     fillContainer(B, Call, Box);
-    // An assignment may reuse the old memory: it is neither freed nor known.
-    if (Call.Object)
-      for (const char *Loss : {flow::intrinsic::Escape, flow::intrinsic::Forget,
-                               flow::intrinsic::Resize})
-        B.callIntrinsic(Loss, {Old, {}});
+    if (Call.Object) {
+      mayReuse(B, Old);
+      setCapacity(B, Box, {});
+    }
   } else if (Name == "resize") {
     const Operand Before = elementCount(B, Box);
     resizeElements(B, Box, B.value(Call.Arguments[0]));
@@ -268,6 +315,8 @@ static bool changeContainer(FunctionBuilder &B, const LibraryCall &Call,
   } else if (Name == "push_back" || Name == "emplace_back") {
     appendElement(B, Call, Box);
   } else if (Name == "reserve" || Name == "clear" || Name == "shrink_to_fit") {
+    if (Name == "reserve")
+      makeRoom(B, Box, B.value(Call.Arguments[0]), /*IsExact=*/true);
     B.callIntrinsic(flow::intrinsic::Resize, {elements(B, Box), {}});
     if (Name == "clear") {
       destroyElements(B, Box);
@@ -279,7 +328,7 @@ static bool changeContainer(FunctionBuilder &B, const LibraryCall &Call,
     for (const auto &[To, From] :
          {std::pair(Kept, Other), std::pair(Other, Box.Self),
           std::pair(Box.Self, Kept)})
-      B.copy(To, From, 2 * WordBytes);
+      B.copy(To, From, modelledBytes(Box));
   } else {
     return false;
   }
@@ -299,16 +348,11 @@ std::optional<Operand> modelContainer(FunctionBuilder &B,
         B.apply(Opcode::Sub, elementCount(B, Box), Operand::integer(1)),
         Box.ElementBytes);
   }
-  flow::Call Site{.Callee = B.functionOperand(Call.Callee)};
-  B.addArguments(Site, Call.Arguments);
-  if (isAggregate(Call.Callee.getReturnType()))
-    Site.Arguments.push_back(
-        B.objectArgument(Call.Result, Call.Callee.getReturnType()));
-  if (!cast<CXXMethodDecl>(Call.Callee).isConst()) {
-    Site.Arguments.push_back(B.objectArgument(elements(B, Box), {}));
+  const Operand Value = callUnmodelled(B, Call, elements(B, Box));
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Call.Callee);
+      !Method || !Method->isConst())
     resizeElements(B, Box, {});
-  }
-  return B.emitCall(std::move(Site), B.typeOf(Call.Callee.getReturnType()));
+  return Value;
 }
 
 } // namespace cublas_lint::frontend

@@ -234,6 +234,7 @@ flow::Module lower(ASTContext &Context, Preprocessor &Macros,
                    llvm::ArrayRef<Decl *> TopLevel,
                    llvm::ArrayRef<CompileError> Errors) {
   flow::Module Out;
+  Out.RequiresUnifiedMemory = requiresUnifiedMemory(recordedPragmas(Macros));
   Roots(Context, Macros, Errors, Out).lower(TopLevel);
   flow::assertValid(Out);
   return Out;

@@ -79,6 +79,10 @@ api::DataType elementType(const ASTContext &Context, QualType T) {
       return elementType(Context, Part);
     return llvm::StringSwitch<api::DataType>(simpleName(Record))
         .Case("__half", api::Real16F)
+        .Case("Half",
+              rootNamespace(*Record) == "c10" ? api::Real16F : api::Untyped)
+        .Case("BFloat16",
+              rootNamespace(*Record) == "c10" ? api::Real16BF : api::Untyped)
         .Case("__nv_bfloat16", api::Real16BF)
         .Case("float2", api::Complex32F)
         .Case("double2", api::Complex64F)

@@ -1,0 +1,68 @@
+// The calls that the front end's models of libraries make, and that need more
+// than a change to memory. IR.h describes their arguments.
+#include "Flow/Domains/DeviceCopies.h"
+#include "Flow/Engine/CublasCall.h"
+#include "Flow/Engine/Interpreter.h"
+
+namespace cublas_lint::flow {
+
+static Value provedConstant(Algebra &Math, const State &S, Value Asked,
+                            Value Otherwise) {
+  if (!Asked.isInteger())
+    return Otherwise;
+  if (const Range Values =
+          S.Path.range(Math, S.Path.resolve(Math, Asked.Number));
+      Values.isPoint())
+    return Value::integer({Values.Low});
+  const Truth Holds = S.Path.holds(Math, Asked.Number);
+  const bool IsTruthValue = S.Path.range(Math, Asked.Number) == Range{0, 1};
+  return IsTruthValue && Holds != Truth::Maybe
+             ? Value::integer({Holds == Truth::Yes})
+             : Otherwise;
+}
+
+/// The lender keeps one handle. It sets the stream and the workspace each time,
+/// and relies on everyone to leave the pointer mode as it was.
+Value Interpreter::borrowHandle(State &S) {
+  if (Borrowed == 0)
+    Borrowed = Heap.newRegion({.Kind = RegionKind::Library,
+                               .Object = api::ObjectKind::Handle,
+                               .IsBorrowed = true,
+                               .Allocation = moment(S).site()});
+  constexpr int64_t ModeOffset = api::HandlePointerMode * AttributeBytes;
+  const Object *Before = S.Objects.find(Borrowed);
+  const Value Mode = Before ? Heap.peek(*Before, ModeOffset, AttributeBytes)
+                            : Value::integer({});
+  Object Lent{.Fill = Heap.opaque(),
+              .Cells = {{ModeOffset, AttributeBytes, Mode}},
+              .HasEscaped = true};
+  S.Objects[Borrowed] = std::move(Lent);
+  S.Exposed.insert(Borrowed);
+  return Value::pointer(Borrowed);
+}
+
+Value Interpreter::callIntrinsic(State &S, const Invocation &Made) {
+  const Behaviour Does = Made.Callee->Modelled->Does;
+  const llvm::ArrayRef<Value> Given = Made.Arguments;
+  const Site Where = moment(S).site();
+  if (Does == Behaviour::Proves)
+    return provedConstant(Math, S, Given[0], Given[1]);
+  if (Does == Behaviour::FindsDeviceCopy)
+    return deviceAddress(Heap, S, Given[0], Where);
+  const bool HasSize = Given[1].isInteger() &&
+                       !Math.isBlurred(Given[1].Number) &&
+                       Given[1].constant().value_or(0) >= 0;
+  const Section Host{Given[0],
+                     HasSize ? std::optional(Given[1].Number) : std::nullopt,
+                     !Given[2].isZero()};
+  if (Does == Behaviour::MakesDeviceCopy)
+    return Value::integer(
+        {enterData(Heap, S, Host, !Given[3].isZero(), Where)});
+  // Paths that disagreed on whether the region made the copy have been joined.
+  if (!Given[3].constant())
+    Heap.escape(S, Host.Start);
+  exitData(Heap, S, Host, !Given[3].isZero(), Where);
+  return {};
+}
+
+} // namespace cublas_lint::flow

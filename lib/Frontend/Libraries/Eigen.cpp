@@ -1,0 +1,308 @@
+// Eigen's dense matrices, arrays and maps. They keep their real layout: a
+// pointer, then the rows and the columns where those are dynamic. A matrix of a
+// fixed size is its elements.
+#include "Frontend/Libraries/Models.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+namespace cublas_lint::frontend {
+using namespace clang;
+
+namespace {
+
+struct EigenMatrix {
+  static constexpr int64_t Dynamic = -1;
+
+  QualType Element;
+  int64_t Rows = Dynamic, Columns = Dynamic;
+  bool IsRowMajor = false, IsMap = false;
+  Operand Self;
+
+  bool isFixed() const {
+    return !IsMap && Rows != Dynamic && Columns != Dynamic;
+  }
+  int64_t dynamicExtents() const {
+    return (Rows == Dynamic) + (Columns == Dynamic);
+  }
+  Operand rows(FunctionBuilder &B) const {
+    return Rows == Dynamic ? loadWord(B, Self, 1) : Operand::integer(Rows);
+  }
+  Operand columns(FunctionBuilder &B) const {
+    return Columns == Dynamic ? loadWord(B, Self, dynamicExtents())
+                              : Operand::integer(Columns);
+  }
+  Operand size(FunctionBuilder &B) const {
+    return B.apply(Opcode::Mul, rows(B), columns(B));
+  }
+  Operand data(FunctionBuilder &B) const {
+    const flow::Type Ty = pointerTo(B.Context, Element);
+    if (isFixed())
+      return B.compute({.Op = Opcode::Convert, .Ty = Ty, .A = Self});
+    return assumeSpace(B, B.load(Self, Ty),
+                       IsMap ? flow::Space::Unknown : flow::Space::Host, Ty);
+  }
+  /// In elements, from one row to the next and from one column to the next.
+  std::pair<Operand, Operand> strides(FunctionBuilder &B) const {
+    return IsRowMajor ? std::pair(columns(B), True) : std::pair(True, rows(B));
+  }
+  /// Extents are the rows and the columns, or a vector's length.
+  void setShape(FunctionBuilder &B, llvm::ArrayRef<Operand> Extents) const {
+    if (Rows == Dynamic)
+      storeWord(B, Self, 1, Extents.front());
+    if (Columns == Dynamic)
+      storeWord(B, Self, dynamicExtents(), Extents.back());
+  }
+};
+
+} // namespace
+
+/// `MatrixBase<Derived>` and its like are empty, and stand for all of Derived.
+static QualType derivedType(QualType T) {
+  const CXXRecordDecl *Class = T.isNull() ? nullptr : T->getAsCXXRecordDecl();
+  const bool IsBase = Class && rootNamespace(*Class) == "Eigen" &&
+                      simpleName(Class).ends_with("Base") &&
+                      !templateArgument(Class, 0).isNull();
+  return IsBase ? templateArgument(Class, 0) : T;
+}
+
+static std::optional<EigenMatrix> eigenMatrixOf(QualType T) {
+  T = derivedType(T);
+  const auto *Class = T.isNull()
+                          ? nullptr
+                          : dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+                                T->getAsCXXRecordDecl());
+  if (!Class || rootNamespace(*Class) != "Eigen")
+    return std::nullopt;
+  if (simpleName(Class) == "Map") {
+    std::optional<EigenMatrix> Mapped =
+        eigenMatrixOf(templateArgument(Class, 0));
+    if (Mapped)
+      Mapped->IsMap = true;
+    return Mapped;
+  }
+  const llvm::ArrayRef<TemplateArgument> Arguments =
+      Class->getTemplateArgs().asArray();
+  if ((simpleName(Class) != "Matrix" && simpleName(Class) != "Array") ||
+      Arguments.size() != 6)
+    return std::nullopt;
+  const auto Number = [&](size_t Index) {
+    return Arguments[Index].getAsIntegral().getExtValue();
+  };
+  // With a fixed maximum the elements are inside the object, before the
+  // extents.
+  if (Number(1) != Number(4) || Number(2) != Number(5) ||
+      !Arguments[0].getAsType().isTriviallyCopyableType(Class->getASTContext()))
+    return std::nullopt;
+  return EigenMatrix{Arguments[0].getAsType(), Number(1), Number(2),
+                     Number(3) % 2 != 0};
+}
+
+static bool areIntegers(ExprList Arguments) {
+  return llvm::all_of(Arguments, [](const Expr *Each) {
+    return Each->getType()->isIntegerType();
+  });
+}
+
+static llvm::SmallVector<Operand, 2> valuesOf(FunctionBuilder &B,
+                                              ExprList Arguments) {
+  return llvm::map_to_vector<2>(
+      Arguments, [&](const Expr *Each) { return B.value(Each); });
+}
+
+/// The unknown call, which sees all of each object that it is given as a base.
+static Operand callEigen(FunctionBuilder &B, const LibraryCall &Call,
+                         llvm::ArrayRef<flow::Argument> Object) {
+  flow::Call Site{.Callee = B.functionOperand(Call.Callee),
+                  .Arguments = Object.vec()};
+  B.addArguments(Site, Call.Arguments);
+  for (const auto [Passed, Given] : llvm::zip(
+           llvm::drop_begin(Site.Arguments, Object.size()), Call.Arguments))
+    if (const QualType Whole = derivedType(Given->getType());
+        Whole != Given->getType())
+      Passed.ObjectBytes = B.bytes(Whole);
+  return finishUnmodelled(B, Call, std::move(Site));
+}
+
+/// Evaluates the expression that a matrix is made from, and gives its extents.
+static llvm::SmallVector<Operand, 2> extentsOf(FunctionBuilder &B,
+                                               const LibraryCall &Call,
+                                               const EigenMatrix &Target) {
+  const Expr *Source = Call.Arguments[0];
+  const bool IsVector =
+      Target.dynamicExtents() == 1 && (Target.Rows == 1 || Target.Columns == 1);
+  if (std::optional<EigenMatrix> Other = eigenMatrixOf(Source->getType())) {
+    Other->Self = B.evaluate(Source);
+    // A row may be assigned to a column.
+    if (IsVector)
+      return {Other->size(B)};
+    return {Other->rows(B), Other->columns(B)};
+  }
+  const auto *Factory =
+      dyn_cast<CallExpr>(Source->IgnoreParenImpCasts()->IgnoreImplicit());
+  const auto *Method =
+      Factory ? dyn_cast_or_null<CXXMethodDecl>(Factory->getDirectCallee())
+              : nullptr;
+  if (Method && Method->isStatic() &&
+      llvm::is_contained({"Zero", "Ones", "Random", "Identity", "Constant"},
+                         simpleName(Method))) {
+    const ExprList All(Factory->getArgs(), Factory->getNumArgs());
+    const ExprList Extents = All.drop_back(simpleName(Method) == "Constant");
+    if (Extents.size() == (IsVector ? 1 : 2)) {
+      for (const Expr *Value : All.drop_front(Extents.size()))
+        B.evaluate(Value);
+      return valuesOf(B, Extents);
+    }
+  }
+  callEigen(B, Call, {});
+  return {Operand()};
+}
+
+static void allocateMatrix(FunctionBuilder &B, const EigenMatrix &Matrix,
+                           llvm::ArrayRef<Operand> Extents) {
+  const flow::Type Ty = pointerTo(B.Context, Matrix.Element);
+  Matrix.setShape(B, Extents);
+  const Operand Bytes = B.apply(Opcode::Mul, Matrix.size(B),
+                                Operand::integer(B.bytes(Matrix.Element)));
+  B.store(Matrix.Self,
+          B.callIntrinsic(flow::intrinsic::Allocate, {Bytes, OnHost}, Ty), Ty);
+}
+
+/// Constructors, assignments and the methods that are given a new size.
+static std::optional<Operand>
+reshapeMatrix(FunctionBuilder &B, const LibraryCall &Call, EigenMatrix Matrix) {
+  const llvm::StringRef Name = simpleName(&Call.Callee);
+  const ExprList Extents = Call.Arguments.drop_back(Name == "setConstant");
+  const bool Constructs = !Call.Object;
+  const bool Resizes =
+      areIntegers(Extents) && Extents.size() <= 2 &&
+      (Extents.size() != 1 || Matrix.dynamicExtents() == 1) &&
+      (Constructs || (!Extents.empty() &&
+                      llvm::is_contained({"resize", "conservativeResize",
+                                          "setZero", "setOnes", "setRandom",
+                                          "setIdentity", "setConstant"},
+                                         Name)));
+  const bool Assigns =
+      (Constructs || Call.Callee.getOverloadedOperator() == OO_Equal) &&
+      Call.Arguments.size() == 1 &&
+      Call.Arguments[0]->getType()->isRecordType() && !takesRvalue(Call);
+  const bool Moves =
+      Constructs && Call.Arguments.size() == 1 && takesRvalue(Call) &&
+      B.Context.hasSameUnqualifiedType(Call.Arguments[0]->getType(),
+                                       classOf(Call));
+  if (Matrix.isFixed() || Matrix.IsMap || !(Resizes || Assigns || Moves))
+    return std::nullopt;
+  Matrix.Self = self(B, Call);
+  if (Moves) {
+    EigenMatrix Other = Matrix;
+    Other.Self = B.evaluate(Call.Arguments[0]);
+    B.copy(Matrix.Self, Other.Self, (1 + Matrix.dynamicExtents()) * WordBytes);
+    allocateMatrix(B, Other, Null);
+    return Matrix.Self;
+  }
+  llvm::SmallVector<Operand, 2> Shape =
+      Assigns ? extentsOf(B, Call, Matrix) : valuesOf(B, Extents);
+  if (Shape.empty())
+    Shape.push_back(Null);
+  if (Call.Object)
+    mayReuse(B, Matrix.data(B));
+  allocateMatrix(B, Matrix, Shape);
+  return Matrix.Self;
+}
+
+static std::optional<Operand>
+accessMatrix(FunctionBuilder &B, const LibraryCall &Call, EigenMatrix Matrix) {
+  const llvm::StringRef Name = simpleName(&Call.Callee);
+  const bool Indexes =
+      !Matrix.IsMap && !Call.Arguments.empty() && areIntegers(Call.Arguments) &&
+      Call.Callee.getReturnType()->isReferenceType() &&
+      (llvm::is_contained({OO_Call, OO_Subscript},
+                          Call.Callee.getOverloadedOperator()) ||
+       Name.starts_with("coeff"));
+  const bool AsksStride = Name == "outerStride" && !Matrix.IsMap;
+  if (!Indexes && !AsksStride &&
+      !llvm::is_contained({"data", "rows", "cols", "size", "derived"}, Name))
+    return std::nullopt;
+  Matrix.Self = self(B, Call);
+  if (Name == "derived")
+    return Matrix.Self;
+  if (Name == "rows" || Name == "cols")
+    return Name == "rows" ? Matrix.rows(B) : Matrix.columns(B);
+  if (Name == "size")
+    return Matrix.size(B);
+  const auto [RowStride, ColumnStride] = Matrix.strides(B);
+  if (AsksStride)
+    return Matrix.IsRowMajor ? RowStride : ColumnStride;
+  const Operand Data = Matrix.data(B);
+  const int64_t Bytes = B.bytes(Matrix.Element);
+  if (!Indexes) {
+    if (!Matrix.IsMap && Matrix.Rows != 1 && Matrix.Columns != 1)
+      noteLayout(B, Data, Operand::integer(Bytes),
+                 {Matrix.rows(B), Matrix.columns(B)},
+                 {RowStride, ColumnStride});
+    return Data;
+  }
+  const llvm::SmallVector<Operand, 2> Index = valuesOf(B, Call.Arguments);
+  return B.offset(Data,
+                  Index.size() == 1
+                      ? Index[0]
+                      : B.apply(Opcode::Add,
+                                B.apply(Opcode::Mul, Index[0], RowStride),
+                                B.apply(Opcode::Mul, Index[1], ColumnStride)),
+                  Bytes);
+}
+
+/// Methods that are not const, but change only the elements.
+static bool keepsShape(const LibraryCall &Call) {
+  return llvm::is_contained(
+             {OO_PlusEqual, OO_MinusEqual, OO_SlashEqual, OO_LessLess},
+             Call.Callee.getOverloadedOperator()) ||
+         llvm::is_contained({"block", "col", "row", "head", "tail", "segment",
+                             "diagonal", "fill", "leftCols", "rightCols",
+                             "middleCols", "topRows", "bottomRows",
+                             "middleRows", "normalize"},
+                            simpleName(&Call.Callee)) ||
+         (simpleName(&Call.Callee).starts_with("set") &&
+          Call.Arguments.size() ==
+              (simpleName(&Call.Callee) == "setConstant" ? 1 : 0));
+}
+
+std::optional<Operand> modelEigen(FunctionBuilder &B, const LibraryCall &Call) {
+  std::optional<EigenMatrix> Matrix = eigenMatrixOf(classOf(Call));
+  if (Matrix && Matrix->IsMap && !Call.Object && !Call.Arguments.empty() &&
+      Call.Arguments[0]->getType()->isPointerType()) {
+    Matrix->Self = Call.Result;
+    B.copy(Call.Result, {}, B.bytes(classOf(Call)));
+    B.store(Call.Result, B.value(Call.Arguments[0]), flow::PointerType);
+    const ExprList Extents = Call.Arguments.drop_front().take_while(
+        [](const Expr *Each) { return areIntegers(Each); });
+    if (!Extents.empty())
+      Matrix->setShape(B, valuesOf(B, Extents));
+    return Call.Result;
+  }
+  if (Matrix)
+    if (const std::optional<Operand> Self = reshapeMatrix(B, Call, *Matrix))
+      return Self;
+  if (Matrix && Call.Object)
+    if (const std::optional<Operand> Read = accessMatrix(B, Call, *Matrix))
+      return Read;
+  if (classOf(Call).isNull())
+    return callEigen(B, Call, {});
+  const bool IsReadOnly =
+      Call.Object &&
+      (cast<CXXMethodDecl>(Call.Callee).isConst() ||
+       (Matrix && !Matrix->isFixed() && (Matrix->IsMap || keepsShape(Call))));
+  return callEigen(
+      B, Call,
+      B.objectArgument(self(B, Call), derivedType(classOf(Call)), IsReadOnly));
+}
+
+bool destroyEigenMatrix(FunctionBuilder &B, Operand Address, QualType T) {
+  const std::optional<EigenMatrix> Matrix = eigenMatrixOf(T);
+  if (Matrix && !Matrix->IsMap && !Matrix->isFixed())
+    B.callIntrinsic(flow::intrinsic::Release,
+                    {B.load(Address, flow::PointerType)});
+  return Matrix.has_value();
+}
+
+} // namespace cublas_lint::frontend

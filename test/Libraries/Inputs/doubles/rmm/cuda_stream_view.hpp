@@ -1,0 +1,2 @@
+// A test double of RMM's header.
+#include <rmm/device_uvector.hpp>

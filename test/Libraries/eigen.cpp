@@ -1,0 +1,67 @@
+// Against test doubles of the headers. real-eigen.test uses the real ones.
+// RUN: %check_flow %s -- -isystem %S/Inputs/doubles
+#include <Eigen/Core>
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+
+static const float One = 1;
+
+void space(cublasHandle_t h, Eigen::MatrixXf &given) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
+  cublasSscal(h, given.size(), &One, given.data(), 1);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
+  cublasSscal(h, 1, &One, &given(0, 1), 1);
+}
+
+void sizes(float *device) {
+  Eigen::MatrixXf a = Eigen::MatrixXf::Zero(4, 6);
+  a.setRandom();
+  const Eigen::MatrixXf b = a;
+  cublasSetMatrix(b.rows(), b.cols(), sizeof(float), b.data(), b.rows(), device, 4);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-buffer-overrun]
+  cublasSetMatrix(4, 6, sizeof(float), b.data(), 6, device, 4);
+  a.resize(6, 6);
+  cublasSetMatrix(4, 6, sizeof(float), a.data(), 6, device, 4);
+  Eigen::VectorXf v(5);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-buffer-overrun]
+  cublasGetVector(6, sizeof(float), device, 1, v.data(), 1);
+}
+
+void layout(cublasHandle_t h, float *x, float *y) {
+  Eigen::MatrixXf byColumns(4, 6);
+  Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> byRows(4, 6);
+  float *a;
+  cudaMalloc(&a, 24 * sizeof(float));
+  cudaMemcpy(a, byColumns.data(), 24 * sizeof(float), cudaMemcpyHostToDevice);
+  cublasSgemv(h, CUBLAS_OP_N, 4, 6, &One, a, 4, x, 1, &One, y, 1);
+  cudaMemcpy(a, byRows.data(), 24 * sizeof(float), cudaMemcpyHostToDevice);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-layout-mismatch]
+  cublasSgemv(h, CUBLAS_OP_N, 4, 6, &One, a, 4, x, 1, &One, y, 1);
+  cudaFree(a);
+}
+
+void shapeChangedUnseen(float *device) {
+  Eigen::MatrixXf a(6, 4);
+  a.transposeInPlace();
+  cublasGetMatrix(4, 6, sizeof(float), device, 4, a.data(), a.rows());
+}
+
+void elementType(void *device) {
+  Eigen::MatrixXd a(2, 2);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-type-mismatch]
+  cublasSetVector(a.size(), sizeof(float), a.data(), 1, device, 1);
+}
+
+void lifetime(float *device) {
+  float *gone = Eigen::MatrixXf(2, 2).data();
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  cublasGetVector(4, sizeof(float), device, 1, gone, 1);
+}
+
+void mapsAreWhereTheirMemoryIs(cublasHandle_t h, float *unknown) {
+  float host[4] = {};
+  Eigen::Map<Eigen::MatrixXf> anywhere(unknown, 2, 2), onHost(host, 2, 2);
+  cublasSscal(h, anywhere.size(), &One, anywhere.data(), 1);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
+  cublasSscal(h, onHost.size(), &One, onHost.data(), 1);
+}
