@@ -41,6 +41,8 @@ enum class Behaviour : uint8_t {
 
   SelectsDevice, ///< Device, or one that is not known.
   GetsDevice,
+  CountsDevices,
+  ResetsDevice,
   SharesMemory, ///< Lets one GPU use another's memory.
 
   StartsCapture, ///< Of Stream, in the mode Flags.

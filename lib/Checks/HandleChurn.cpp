@@ -24,7 +24,9 @@ class HandleChurn final : public Check {
   void externalCall(const flow::Moment &At, const flow::ExternalCall &Call,
                     Suspicions &) override {
     if (Call.Callee && Call.Callee->Modelled &&
-        Call.Callee->Modelled->Does == flow::Behaviour::SelectsDevice)
+        llvm::is_contained(
+            {flow::Behaviour::SelectsDevice, flow::Behaviour::ResetsDevice},
+            Call.Callee->Modelled->Does))
       At.Now.Notes.set(DeviceSelectedAt, 0, At.Clock);
   }
 

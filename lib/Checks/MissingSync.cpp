@@ -11,25 +11,30 @@ class MissingSync final : public Check {
 
   void memoryUse(const flow::Moment &At, const flow::MemoryUse &Use,
                  Suspicions &Found) override {
-    const bool ReadsShared =
+    const bool IsDirect =
         Use.IsOnHost && At.Heap.space(At.Now, Use.Pointer) == Space::Shared;
-    if (Use.IsWrite || !(ReadsShared || (Use.IsAwaited && Use.Stream)))
+    if (!IsDirect && (Use.IsWrite || !Use.IsAwaited || !Use.Stream))
       return;
-    const flow::PendingWrite *Write = At.Now.Work.race(
-        {Use.Pointer.Region, Use.Pointer.Number, Use.Bytes}, Use.Stream);
-    if (!Write || !Write->IsFromCublas)
+    const flow::PendingAccess *Earlier =
+        Use.IsWrite ? overtakenByChange(At, Use)
+                    : At.Now.Work.race(Use.range(), Use.Stream);
+    if (!Earlier || !Earlier->IsFromCublas)
       return;
     const flow::Program &Code = At.Heap.Code;
     flow::Suspicion &Made = reportAt(
         Code, At.site(),
-        formatv("the host {0} a result of {1} before waiting for its stream",
-                ReadsShared ? "reads" : "copies",
-                calleeName(Code, Write->Writer)),
+        formatv("the host {0} {1} of {2} before waiting for its stream",
+                Use.IsWrite ? "overwrites"
+                : IsDirect  ? "reads"
+                            : "copies",
+                Earlier->IsWrite ? "a result" : "an input",
+                calleeName(Code, Earlier->Where)),
         Found);
-    Made.Finding.About = describeCall(Code, Write->Writer);
-    Made.Cause = Write->Writer;
-    note(Made, Code, Write->Writer,
-         "the write is queued here, and may not have finished");
+    Made.Finding.About = describeCall(Code, Earlier->Where);
+    Made.Cause = Earlier->Where;
+    note(Made, Code, Earlier->Where,
+         formatv("the {0} is queued here, and may not have finished",
+                 Earlier->IsWrite ? "write" : "read"));
     noteOrigin(Made, At, Use.Pointer);
   }
 };

@@ -4,16 +4,32 @@
 
 namespace cublas_lint::checks {
 
+llvm::StringRef verb(const flow::PendingAccess &Earlier) {
+  return Earlier.IsWrite ? "writes" : "reads";
+}
+
 void explainRace(flow::Suspicion &Made, const flow::Moment &At,
-                 const flow::PendingWrite &Write, flow::Queue Reader) {
-  Made.Cause = Write.Writer;
-  note(Made, At.Heap.Code, Write.Writer, "the write is queued here");
+                 const flow::PendingAccess &Earlier, flow::Queue Later) {
+  Made.Cause = Earlier.Where;
+  note(Made, At.Heap.Code, Earlier.Where,
+       Earlier.IsWrite ? "the write is queued here"
+                       : "the read is queued here");
   for (const auto &[Stream, Role] :
-       {std::pair(Write.Followers.front(), "writer"),
-        std::pair(Reader, "reader")})
+       {std::pair(Earlier.Followers.front(), "earlier"),
+        std::pair(Later, "later")})
     if (Stream.Id != 0 && Stream.Id < At.Heap.nextRegion())
       note(Made, At.Heap.Code, At.Heap.region(Stream.Id).Allocation,
-           formatv("the {0}'s stream is created here", Role));
+           formatv("the {0} call's stream is created here", Role));
+}
+
+const flow::PendingAccess *overtakenByChange(const flow::Moment &At,
+                                             const flow::MemoryUse &Use) {
+  return At.Now.Work.conflict(Use.range(), Use.Stream,
+                              [&](const flow::PendingAccess &Each) {
+                                return (Use.IsWrite || Each.IsWrite) &&
+                                       (!Use.IsAnywhere || Each.IsWhole) &&
+                                       describeCall(At.Heap.Code, Each.Where);
+                              });
 }
 
 void reportRacingOperand(CublasCall &Call, bool HostWaits, Suspicions &Found) {
@@ -24,7 +40,7 @@ void reportRacingOperand(CublasCall &Call, bool HostWaits, Suspicions &Found) {
       continue;
     // The host reads a scalar in host mode before the call returns.
     const bool IsReadByHost = Each.Wanted == api::Space::Host;
-    const flow::PendingWrite *Write =
+    const flow::PendingAccess *Write =
         Each.Wanted
             ? Call.At.Now.Work.race(Call.firstRun(Each),
                                     IsReadByHost ? std::nullopt : Stream)
@@ -32,7 +48,7 @@ void reportRacingOperand(CublasCall &Call, bool HostWaits, Suspicions &Found) {
     const bool IsDownload = Call.Routine.IsTransfer && Call.Routine.IsBlocking;
     if (!Write || HostWaits != (IsReadByHost || IsDownload))
       continue;
-    const std::string Writer = calleeName(Call.At.Heap.Code, Write->Writer);
+    const std::string Writer = calleeName(Call.At.Heap.Code, Write->Where);
     const std::string Message =
         IsReadByHost
             ? formatv("{0} reads '{1}' on the host before {2} has written it",

@@ -1,5 +1,5 @@
-// What missing-sync and stream-order share: a cuBLAS call that may overtake a
-// write which is still queued.
+// What missing-sync and stream-order share: a use of memory that may overtake
+// work which is still queued.
 
 #ifndef CUBLAS_LINT_CHECKS_RACES_H
 #define CUBLAS_LINT_CHECKS_RACES_H
@@ -8,12 +8,18 @@
 
 namespace cublas_lint::checks {
 
-/// Reports the first such operand: of those that the host waits for, or of the
-/// others.
+/// Reports the first operand that Call reads too early: of those that the host
+/// waits for, or of the others.
 void reportRacingOperand(CublasCall &Call, bool HostWaits, Suspicions &Found);
-/// Notes the write and the two streams.
+/// Notes the earlier access and the two streams.
 void explainRace(flow::Suspicion &Made, const flow::Moment &At,
-                 const flow::PendingWrite &Write, flow::Queue Reader);
+                 const flow::PendingAccess &Earlier, flow::Queue Later);
+/// A cuBLAS call's access that Use may overtake, by writing or freeing the
+/// memory, or by handing it to a kernel that may.
+const flow::PendingAccess *overtakenByChange(const flow::Moment &At,
+                                             const flow::MemoryUse &Use);
+/// "reads" or "writes".
+llvm::StringRef verb(const flow::PendingAccess &Earlier);
 
 } // namespace cublas_lint::checks
 

@@ -4,28 +4,71 @@
 namespace cublas_lint::checks {
 namespace {
 
+using flow::PendingAccess;
+
+/// Of two writes either may be the last, which a benchmark does not mind.
+report::Severity severityOfWriteOver(const PendingAccess &Earlier) {
+  return Earlier.IsWrite ? report::Severity::Warning : report::Severity::Error;
+}
+
+void reportRacingOutput(CublasCall &Call, Suspicions &Found) {
+  const std::optional<flow::Queue> Stream = Call.stream();
+  for (Access &Each : Call.Accesses) {
+    if (!Stream || Each.IsReported || !Each.Pointer.isPointer() ||
+        Each.Writes != Truth::Yes || Each.Used != Truth::Yes ||
+        Each.Wanted != api::Space::Device ||
+        Each.Shape->Kind == api::OperandKind::Workspace)
+      continue;
+    const PendingAccess *Earlier = Call.At.Now.Work.conflict(
+        Call.firstRun(Each), Stream, [&](const PendingAccess &Other) {
+          return !Other.IsWrite || Each.Reads == Truth::No;
+        });
+    if (!Earlier)
+      continue;
+    flow::Suspicion &Made = reportOn(
+        Call, Each,
+        formatv("{0} writes '{1}' while {2} {3} it on another stream, "
+                "and nothing orders the two",
+                routineName(Call), Each.Shape->Name,
+                calleeName(Call.At.Heap.Code, Earlier->Where), verb(*Earlier)),
+        Found);
+    Made.Finding.Level = severityOfWriteOver(*Earlier);
+    return explainRace(Made, Call.At, *Earlier, *Stream);
+  }
+}
+
 class StreamOrder final : public Check {
   void cublasCall(CublasCall &Call, Suspicions &Found) override {
     reportRacingOperand(Call, /*HostWaits=*/false, Found);
+    reportRacingOutput(Call, Found);
   }
 
   void memoryUse(const flow::Moment &At, const flow::MemoryUse &Use,
                  Suspicions &Found) override {
-    if (Use.IsWrite || Use.IsAwaited || !Use.Stream)
+    if (!Use.Stream || (Use.IsAwaited && !Use.IsWrite))
       return;
-    const flow::PendingWrite *Write = At.Now.Work.race(
-        {Use.Pointer.Region, Use.Pointer.Number, Use.Bytes}, Use.Stream);
-    if (!Write || !describeCall(At.Heap.Code, Write->Writer))
+    const flow::Program &Code = At.Heap.Code;
+    const bool OnlyReads = !Use.IsWrite && !Use.IsAnywhere;
+    const PendingAccess *Earlier =
+        OnlyReads ? At.Now.Work.race(Use.range(), Use.Stream)
+                  : overtakenByChange(At, Use);
+    if (!Earlier || !describeCall(Code, Earlier->Where))
       return;
+    const char *Does = OnlyReads                            ? "reads"
+                       : Use.IsFree                         ? "frees"
+                       : Use.IsAnywhere && Earlier->IsWrite ? "uses"
+                                                            : "overwrites";
     flow::Suspicion &Made =
-        reportAt(At.Heap.Code, At.site(),
-                 formatv("{0} reads what {1} writes on another stream, and "
-                         "nothing orders the two",
-                         calleeName(At.Heap.Code, At.site()),
-                         calleeName(At.Heap.Code, Write->Writer)),
+        reportAt(Code, At.site(),
+                 formatv("{0} {1} what {2} {3} on another stream, and nothing "
+                         "orders the two",
+                         calleeName(Code, At.site()), Does,
+                         calleeName(Code, Earlier->Where), verb(*Earlier)),
                  Found);
-    Made.Finding.About = describeCall(At.Heap.Code, Write->Writer);
-    explainRace(Made, At, *Write, *Use.Stream);
+    if (Use.IsWrite && !Use.IsFree && !Use.IsAnywhere)
+      Made.Finding.Level = severityOfWriteOver(*Earlier);
+    Made.Finding.About = describeCall(Code, Earlier->Where);
+    explainRace(Made, At, *Earlier, *Use.Stream);
   }
 };
 

@@ -1,4 +1,5 @@
 #include "Checks/Wording.h"
+#include "Flow/Engine/Given.h"
 
 namespace cublas_lint::checks {
 
@@ -36,17 +37,37 @@ class UseAfterFree final : public Check {
                    Found),
           Call, Each.Pointer);
     }
-    if (!Call.Routine.IsCompute || Call.Routine.Family != api::Interface::V2)
-      return;
-    if (const Value Workspace =
-            Call.attribute(Call.Arguments.front(), api::HandleWorkspace);
-        freedAt(Call, Workspace) != 0)
+    if (const Value Workspace = Call.workspace(); freedAt(Call, Workspace) != 0)
       explain(reportOn(Call, 0,
                        formatv("the workspace of {0} has been freed, but {1} "
                                "may write to it",
                                argumentName(Call, 0), routineName(Call)),
                        Found),
               Call, Workspace);
+  }
+
+  void externalCall(const flow::Moment &At, const flow::ExternalCall &Call,
+                    Suspicions &Found) override {
+    const flow::Model *Does = Call.Callee ? Call.Callee->Modelled : nullptr;
+    if (!Does || Does->Does != flow::Behaviour::LaunchesGraph)
+      return;
+    const Value Graph = flow::Given{Call.Arguments}[Does->Source];
+    const flow::Program &Code = At.Heap.Code;
+    for (const flow::GraphOperand &Each : At.Now.Gpu.GraphOperands) {
+      const Site Freed = At.Heap.object(At.Now, Each.Memory.Region).Freed;
+      if (!Graph.isPointer() || Each.Graph != Graph.Region ||
+          Each.IsHostScalar || Freed == 0)
+        continue;
+      flow::Suspicion &Made =
+          reportAt(Code, At.site(),
+                   formatv("the graph's {0} uses '{1}', which has been freed",
+                           calleeName(Code, Each.Call), Each.Name),
+                   Found);
+      Made.Finding.About = describeCall(Code, Each.Call);
+      Made.Cause = Each.Memory.Region;
+      note(Made, Code, Each.Call, "the call is captured here");
+      return note(Made, Code, Freed, "freed here");
+    }
   }
 };
 

@@ -83,7 +83,7 @@ constexpr ByteRange Buffer{7, {}, 64};
 
 Streams writtenOn(Queue Stream) {
   Streams Work;
-  Work.write(Stream, {Buffer});
+  Work.access(Stream, {Buffer});
   return Work;
 }
 
@@ -99,7 +99,7 @@ TEST(StreamOrder, EventOrdersWhatCameBeforeIt) {
   Work.record(Event, Blocking);
   Work.wait(Free, Event);
   EXPECT_FALSE(Work.race(Buffer, Free));
-  Work.write(Blocking, {Buffer});
+  Work.access(Blocking, {Buffer});
   Work.wait(Free, Event);
   EXPECT_TRUE(Work.race(Buffer, Free));
 }

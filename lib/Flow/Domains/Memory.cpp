@@ -197,7 +197,7 @@ Value Memory::allocate(State &S, const Region &Shape,
   // One region for all paths, or merging them would make a choice of it.
   const Region &Shared = region(SharedAllocation);
   if (Shared.Kind != Shape.Kind || Shared.Where != Shape.Where ||
-      Shared.Pitch != Shape.Pitch ||
+      Shared.Pitch != Shape.Pitch || Shared.Device != Shape.Device ||
       Shared.IsNonBlocking != Shape.IsNonBlocking ||
       S.Objects.find(SharedAllocation))
     SharedAllocation = newRegion(Shape);

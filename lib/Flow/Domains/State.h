@@ -5,6 +5,7 @@
 #define CUBLAS_LINT_FLOW_DOMAINS_STATE_H
 
 #include "Flow/Domains/Conditions.h"
+#include "Flow/Domains/GpuContext.h"
 #include "Flow/Domains/PathNotes.h"
 #include "Flow/Domains/PersistentMap.h"
 #include "Flow/Domains/Streams.h"
@@ -78,6 +79,7 @@ struct Region {
   bool IsBorrowed = false; ///< A handle that another library owns and reuses.
   bool IsNonBlocking = false;
   bool IsUsedByCublas = false;
+  bool IsStreamOrdered = false; ///< It comes from cudaMallocAsync or its kin.
   int16_t Alignment = 1;
   Site Allocation = 0;
   /// For a slot, its function's first site; for a foreign region, the load or
@@ -90,6 +92,8 @@ struct Region {
   /// The two sides of the matrix that its class keeps in it, if any shape is
   /// allowed.
   std::array<Polynomial, 2> Sides;
+  /// The GPU that this memory, handle or stream belongs to.
+  std::optional<Polynomial> Device;
   Loss Lost; ///< Why a foreign region or a choice is not known better.
   llvm::SmallVector<RegionId, 0> Members;
 };
@@ -159,6 +163,7 @@ struct State {
   PersistentMap<Object> Objects;
   Conditions Path;
   Streams Work;
+  GpuContext Gpu;
   /// Changed globals and escaped objects: what an unknown call can reach.
   RegionSet Exposed;
   RegionSet Handles; ///< Live ones, and foreign ones that were set.

@@ -1,5 +1,5 @@
-// Writes that the GPU may not have finished, and which streams and events are
-// certain to come after each.
+// Reads and writes that the GPU may not have finished, and which streams and
+// events are certain to come after each.
 
 #ifndef CUBLAS_LINT_FLOW_DOMAINS_STREAMS_H
 #define CUBLAS_LINT_FLOW_DOMAINS_STREAMS_H
@@ -16,9 +16,16 @@ struct Queue {
   RegionId Id = 0; ///< 0 is the legacy default stream.
   /// It waits for the default stream, and the default stream for it.
   bool IsBlocking = false;
+  /// An unseen caller chose it. It may be a default stream or another such
+  /// parameter, but not a stream that was created since.
+  bool IsParameter = false;
 
   bool operator==(const Queue &) const = default;
 };
+
+inline constexpr Queue PerThreadStream{UINT32_MAX, true};
+/// Nothing is known of it, so it is taken to be ordered with every other.
+inline constexpr Queue AnyStream{UINT32_MAX - 1};
 
 struct ByteRange {
   RegionId Region = 0;
@@ -30,21 +37,26 @@ struct ByteRange {
   bool operator==(const ByteRange &) const = default;
 };
 
-struct PendingWrite {
-  ByteRange Written;
-  Site Writer = 0;
+struct PendingAccess {
+  ByteRange Touched;
+  Site Where = 0;
+  /// cuBLAS makes it, or it is a copy of what cuBLAS has used.
   bool IsFromCublas = false;
-  llvm::SmallVector<Queue, 2> Followers; ///< The first is the writer's stream.
+  bool IsWrite = true;
+  bool IsWhole = false; ///< It covers its allocation.
+  /// A kernel was given this address, and may work anywhere behind it.
+  bool IsApproximate = false;
+  llvm::SmallVector<Queue, 2> Followers; ///< The first is its own stream.
 
-  bool operator==(const PendingWrite &) const = default;
+  bool operator==(const PendingAccess &) const = default;
 };
 
-/// A queue that is not known could be any, so it orders everything.
+/// An empty queue is AnyStream.
 class Streams {
 public:
   /// Work is queued on Stream.
   void enqueue(std::optional<Queue> Stream);
-  void write(std::optional<Queue> Stream, PendingWrite Next);
+  void access(std::optional<Queue> Stream, PendingAccess Next);
   void record(std::optional<Queue> Event, std::optional<Queue> Stream);
   void wait(std::optional<Queue> Stream, std::optional<Queue> Event);
   void synchronize(std::optional<Queue> With);
@@ -54,12 +66,16 @@ public:
 
   /// A write to Read that work now queued on Reader may overtake. The host
   /// reads when there is no Reader.
-  const PendingWrite *race(const ByteRange &Read,
-                           std::optional<Queue> Reader) const;
+  const PendingAccess *race(const ByteRange &Read,
+                            std::optional<Queue> Reader) const;
+  /// The same for any access to Touched that Matters.
+  const PendingAccess *
+  conflict(const ByteRange &Touched, std::optional<Queue> Stream,
+           llvm::function_ref<bool(const PendingAccess &)> Matters) const;
   bool operator==(const Streams &) const = default;
 
 private:
-  llvm::SmallVector<PendingWrite, 0> Pending;
+  llvm::SmallVector<PendingAccess, 0> Pending;
 };
 
 } // namespace cublas_lint::flow

@@ -1,6 +1,7 @@
 // Calls into the program's own code, into cuBLAS, and into the unknown.
 #include "Flow/Domains/Arithmetic.h"
 #include "Flow/Engine/CublasEffects.h"
+#include "Flow/Engine/Given.h"
 #include "Flow/Engine/Interpreter.h"
 #include "Flow/Engine/Merge.h"
 
@@ -286,6 +287,8 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
   if (!IsSystem || !Made.Callee->neverWaits())
     S.Work.synchronize(std::nullopt);
+  if (!IsSystem || !Made.Callee->Listed)
+    S.Gpu = {};
   const Type Result = Made.Next.Ty;
   if (Result.Kind == TypeKind::Void)
     return {};
@@ -353,12 +356,10 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
 }
 
 void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
-  const std::optional<Queue> Stream =
-      Made.Written.IsLaunch ? queueOf(Heap, S,
-                                      Made.Written.Stream == Operand()
-                                          ? Value::integer({})
-                                          : operand(In, S, Made.Written.Stream))
-                            : std::nullopt;
+  const Value Named = Made.Written.Stream == Operand()
+                          ? Value::integer({})
+                          : operand(In, S, Made.Written.Stream);
+  const std::optional<Queue> Stream = flow::Given{Named}.stream(moment(S), 0);
   if (Made.Callee && Made.Callee->hasBody() && mayFollow(*Made.Callee) &&
       Checks.entersKernel(moment(S),
                           {Made.Callee, Made.Written, Made.Arguments}))
@@ -369,13 +370,16 @@ void Interpreter::launch(Frame &In, State &S, const Invocation &Made) {
        llvm::zip(Made.Written.Arguments, Made.Arguments)) {
     if (!Given.isPointer())
       continue;
-    if (Passed.IsReadOnly)
-      touch(S, {.Pointer = {Given.Kind, Origin::Plain, Given.Element,
-                            Given.Region, Given.Number},
-                .IsOnHost = false,
-                .Stream = Stream});
+    touch(S, {.Pointer = {Given.Kind, Origin::Plain, Given.Element,
+                          Given.Region, Given.Number},
+              .IsWrite = Passed.IsWritten,
+              .IsOnHost = false,
+              .Stream = Stream,
+              .IsAnywhere = !Passed.IsReadOnly});
     if (Passed.IsWritten && !Heap.object(S, Given.Region).IsMany)
-      Queued.write(Stream, {{Given.Region, Given.Number}, moment(S).site()});
+      Queued.access(Stream, {.Touched = {Given.Region, Given.Number},
+                             .Where = moment(S).site(),
+                             .IsApproximate = true});
     Heap.clobber(S, Given,
                  {.IsReadOnly = Passed.IsReadOnly || Passed.IsByValue,
                   .Keeps = false,

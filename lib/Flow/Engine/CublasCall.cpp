@@ -25,8 +25,10 @@ std::optional<Queue> queueOf(Memory &Heap, const State &S, Value V) {
   if (V.isZero() || V.constant() == Legacy)
     return Queue();
   if (V.constant() == PerThread)
-    return Queue{UINT32_MAX, true};
+    return PerThreadStream;
   const Region &Named = Heap.region(V.isPointer() ? V.Region : 0);
+  if (Named.Kind == RegionKind::Foreign && Named.Index != None)
+    return Queue{.Id = V.Region, .IsParameter = true};
   if ((Named.Kind != RegionKind::Stream && Named.Kind != RegionKind::Event) ||
       Heap.object(S, V.Region).IsMany)
     return std::nullopt;
@@ -328,6 +330,12 @@ std::optional<Queue> CublasCall::stream() {
     return queueOf(At.Heap, At.Now, evaluate(*Routine.Stream));
   // The legacy interface's own stream is not followed, and Xt has many.
   return Routine.IsTransfer ? std::optional(Queue()) : std::nullopt;
+}
+
+Value CublasCall::workspace() {
+  return Routine.IsCompute && Routine.Family == api::Interface::V2
+             ? attribute(Arguments.front(), api::HandleWorkspace)
+             : Value();
 }
 
 int64_t CublasCall::groups() {

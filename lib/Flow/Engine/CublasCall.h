@@ -55,6 +55,8 @@ public:
   /// The bytes from its pointer on that Of certainly touches.
   ByteRange firstRun(const Access &Of);
   std::optional<Queue> stream();
+  /// The one set on the handle, if the routine may use it.
+  Value workspace();
   /// The handle or descriptor that an argument names; 0 if it is no pointer.
   RegionId objectOf(Value Handle);
   Value attribute(Value Handle, int64_t Id);

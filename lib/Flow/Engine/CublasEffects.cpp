@@ -1,6 +1,7 @@
 #include "Flow/Engine/CublasEffects.h"
 
 #include "Flow/Domains/Arithmetic.h"
+#include "Flow/Engine/Graphs.h"
 
 namespace cublas_lint::flow {
 
@@ -43,14 +44,30 @@ static void write(CublasCall &Call, const Access &Output) {
   }
 }
 
+static void leavePending(CublasCall &Call, const Access &Operand,
+                         std::optional<Queue> Stream) {
+  const Object &Memory =
+      Call.At.Heap.object(Call.At.Now, Operand.Pointer.Region);
+  if (Memory.IsMany)
+    return;
+  const bool IsWhole = Memory.Bytes && Memory.Bytes == Call.bytes(Operand);
+  Call.At.Now.Work.access(Stream, {.Touched = Call.firstRun(Operand),
+                                   .Where = Call.At.site(),
+                                   .IsFromCublas = true,
+                                   .IsWrite = Operand.Writes == Truth::Yes,
+                                   .IsWhole = IsWhole});
+}
+
 void applyWrites(CublasCall &Call) {
   Memory &Heap = Call.At.Heap;
   State &Now = Call.At.Now;
   const bool IsQueued = Call.Routine.IsCompute || Call.Routine.IsTransfer;
   const std::optional<Queue> Stream = Call.stream();
   bool Waits = Call.Routine.IsBlocking;
-  if (IsQueued)
+  if (IsQueued) {
     Now.Work.enqueue(Stream);
+    recordOperands(Call);
+  }
   for (const Access &Each : Call.Accesses) {
     if (!Each.Pointer.isPointer())
       continue;
@@ -64,6 +81,10 @@ void applyWrites(CublasCall &Call) {
                   Heap.opaque(SymbolKind::Unknown));
       });
     }
+    if (IsQueued && Each.Writes == Truth::No && Each.Reads == Truth::Yes &&
+        Each.Used == Truth::Yes && Each.Actual != Space::Host &&
+        (Each.Wanted == api::Space::Device || Call.Routine.IsTransfer))
+      leavePending(Call, Each, Stream);
     if (Each.Writes == Truth::No)
       continue;
     write(Call, Each);
@@ -75,9 +96,8 @@ void applyWrites(CublasCall &Call) {
     const bool IsStaged =
         Call.Routine.IsTransfer && Call.Accesses.front().Actual == Space::Host;
     if (IsQueued && !IsAnswer && !IsStaged && Each.Writes == Truth::Yes &&
-        Each.Shape->Kind != api::OperandKind::Workspace &&
-        !Heap.object(Now, Each.Pointer.Region).IsMany)
-      Now.Work.write(Stream, {Call.firstRun(Each), Call.At.site(), true});
+        Each.Shape->Kind != api::OperandKind::Workspace)
+      leavePending(Call, Each, Stream);
   }
   if (IsQueued && Waits)
     Now.Work.synchronize(Stream);
@@ -144,9 +164,12 @@ private:
   void create(const api::Effect &Next) {
     const api::ObjectKind Kind = Call.Routine.Parameters[Next.Object].Object;
     const bool IsOwned = Next.Kind == api::EffectKind::Create;
-    Made = Heap.allocate(
-        Now, {.Kind = RegionKind::Library, .Object = Kind, .Allocation = Where},
-        std::nullopt, Heap.opaque());
+    Made = Heap.allocate(Now,
+                         {.Kind = RegionKind::Library,
+                          .Object = Kind,
+                          .Allocation = Where,
+                          .Device = Now.Gpu.Device},
+                         std::nullopt, Heap.opaque());
     Object &Contents = Heap.edit(Now, Made.Region);
     for (const api::Attribute &Each : api::attributes())
       if (Each.Object == Kind && Each.Default)

@@ -49,7 +49,7 @@ Value Interpreter::operand(Frame &In, State &S, Operand Used) {
 void Interpreter::touch(State &S, const MemoryUse &Use) {
   const Space Where = Heap.space(S, Use.Pointer);
   if (Use.Pointer.From == Origin::OneBased || Where == Space::Device ||
-      Where == Space::Shared)
+      Where == Space::Shared || (Use.Stream && Use.Pointer.isPointer()))
     suspect(S, [&](const Moment &At, Suspicions &Found) {
       Checks.memoryUse(At, Use, Found);
     });

@@ -194,6 +194,7 @@ void Interpreter::initializeGlobal(int32_t Global) {
 
 Batch Interpreter::startProgram(const LinkedFunction &Main) {
   Batch States(1);
+  States.front().Gpu = {.Device = Polynomial{0}, .MayShareMemory = false};
   Batch Thrown;
   for (const auto [Number, Variable] : llvm::enumerate(Code.Globals)) {
     const bool IsLinkedIn = Variable.Home == Main.Home ||

@@ -169,8 +169,12 @@ private:
   Value callPure(State &S, const Invocation &Made);
   Value allocate(State &S, const Invocation &Made);
   void copy(State &S, const Invocation &Made);
-  void manageStreams(State &S, const Invocation &Made);
   void manageMemory(State &S, const Invocation &Made);
+
+  // GpuCalls.
+  void manageStreams(State &S, const Invocation &Made);
+  void manageDevices(State &S, const Invocation &Made);
+  void manageGraphs(State &S, const Invocation &Made);
 
   // Intrinsics.
   Value callIntrinsic(State &S, const Invocation &Made);

@@ -1,6 +1,6 @@
 // Calls of the functions that lib/Api/models describes.
 #include "Flow/Domains/Arithmetic.h"
-#include "Flow/Engine/CublasCall.h"
+#include "Flow/Engine/Given.h"
 #include "Flow/Engine/Interpreter.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,31 +10,6 @@ namespace cublas_lint::flow {
 // cudaMalloc promises 256 bytes, and malloc 16.
 constexpr int16_t CudaAlignment = 256;
 constexpr int16_t HostAlignment = 16;
-
-namespace {
-
-/// A call's arguments by the numbers in its model.
-struct Given {
-  llvm::ArrayRef<Value> Arguments;
-
-  Value operator[](int Index) const {
-    return static_cast<size_t>(Index) < Arguments.size() ? Arguments[Index]
-                                                         : Value();
-  }
-  std::optional<Polynomial> size(int Index) const {
-    const Value Size = (*this)[Index];
-    return Size.isInteger() && Size.From != Origin::Wrapped &&
-                   Size.constant().value_or(0) >= 0
-               ? std::optional(Size.Number)
-               : std::nullopt;
-  }
-  /// A stream that is left out is the default one.
-  Value stream(int Index) const {
-    return (*this)[Index].isUndefined() ? Value::integer({}) : (*this)[Index];
-  }
-};
-
-} // namespace
 
 Value Interpreter::allocate(State &S, const Invocation &Made) {
   const Model &Does = *Made.Callee->Modelled;
@@ -48,6 +23,11 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
                    : Code.spaceOf(Does, Argument[Does.Flags].Number.Constant),
       .Element = Made.Next.Ty.Element,
       .Allocation = moment(S).site()};
+  Shape.IsStreamOrdered = Does.Stream != None;
+  // A pool or a stream has a device of its own, and so may mapped memory.
+  if (Does.Where == api::Side::Device && !Does.HasContents &&
+      !Shape.IsStreamOrdered)
+    Shape.Device = S.Gpu.Device;
   Shape.Alignment = Shape.Where == Space::Device || Shape.Where == Space::Shared
                         ? CudaAlignment
                         : HostAlignment;
@@ -103,11 +83,17 @@ void Interpreter::copy(State &S, const Invocation &Made) {
             : 1;
   const bool IsOnHost = Does.Where == api::Side::Host;
   const std::optional<Queue> Stream =
-      Does.UsesGpu ? queueOf(Heap, S, Argument.stream(Does.Stream))
-                   : std::nullopt;
-  touch(S, {From, Certain, false, IsOnHost, Stream, Does.Stream == None});
+      Does.UsesGpu ? Argument.stream(moment(S), Does.Stream) : std::nullopt;
+  const Space Source = Heap.space(S, From);
+  const Space Target = Heap.space(S, To);
+  const bool IsSet = Does.Does == Behaviour::SetsBytes;
+  // Work that stays on the device returns at once, even without a stream.
+  const bool Blocks =
+      Does.Stream == None &&
+      (Target != Space::Device || (Source != Space::Device && !IsSet));
+  touch(S, {From, Certain, false, IsOnHost, Stream, Blocks});
   touch(S, {To, Certain, true, IsOnHost, Stream});
-  if (Does.Does == Behaviour::SetsBytes)
+  if (IsSet)
     Heap.fill(S, To, Bytes,
               Argument[Does.Source].isZero()
                   ? Value::integer({})
@@ -119,8 +105,6 @@ void Interpreter::copy(State &S, const Invocation &Made) {
               Heap.opaque(SymbolKind::Unknown,
                           Heap.space(S, From) == Space::Host ? From.Element
                                                              : api::Untyped));
-  const Space Source = Heap.space(S, From);
-  const Space Target = Heap.space(S, To);
   if (!Does.UsesGpu) {
     if (!IsOnHost && (Source != Space::Host || Target != Space::Host))
       S.Work.synchronize(std::nullopt);
@@ -128,40 +112,21 @@ void Interpreter::copy(State &S, const Invocation &Made) {
   }
   S.Work.enqueue(Stream);
   // A copy between two places on the host is done when the call returns.
-  if (Does.Stream == None || Target == Space::Host ||
-      Target == Space::Unknown ||
-      (Target == Space::Shared && Source != Space::Device &&
-       !From.isUndefined()))
-    S.Work.synchronize(Stream);
-  // A copy from pageable memory is staged before the call returns.
-  else if (Source != Space::Host && !Heap.object(S, To.Region).IsMany)
-    S.Work.write(Stream,
-                 {{To.Region, To.Number, Certain},
-                  moment(S).site(),
-                  From.isPointer() && Heap.region(From.Region).IsUsedByCublas});
-}
-
-void Interpreter::manageStreams(State &S, const Invocation &Made) {
-  const Model &Does = *Made.Callee->Modelled;
-  const Given Argument{Made.Arguments};
-  const std::optional<Queue> Stream =
-      Does.Stream == None ? std::nullopt
-                          : queueOf(Heap, S, Argument.stream(Does.Stream));
-  if (Does.Does == Behaviour::RecordsEvent)
-    return S.Work.record(queueOf(Heap, S, Argument[Does.Source]), Stream);
-  if (Does.Does == Behaviour::WaitsForEvent)
-    return S.Work.wait(Stream, queueOf(Heap, S, Argument[Does.Source]));
-  if (Does.Does != Behaviour::CreatesStream &&
-      Does.Does != Behaviour::CreatesEvent)
+  if (Blocks || Target == Space::Host || Target == Space::Unknown ||
+      (Target == Space::Shared && Source != Space::Device && !IsSet))
     return S.Work.synchronize(Stream);
-  // The lowest bit of the flags is cudaStreamNonBlocking.
-  const Region Shape{
-      .Kind = Does.Does == Behaviour::CreatesStream ? RegionKind::Stream
-                                                    : RegionKind::Event,
-      .IsNonBlocking = Argument[Does.Flags].constant().value_or(0) % 2 != 0,
-      .Allocation = moment(S).site()};
-  Heap.store(S, Argument[Does.Pointer],
-             Heap.allocate(S, Shape, std::nullopt, {}), PointerType.Bytes);
+  // A copy from pageable memory is staged before the call returns.
+  if (Source == Space::Host)
+    return;
+  const bool IsFromCublas =
+      From.isPointer() && Heap.region(From.Region).IsUsedByCublas;
+  for (const auto &[Side, IsWrite] :
+       {std::pair(From, false), std::pair(To, true)})
+    if (Side.isPointer() && !Heap.object(S, Side.Region).IsMany)
+      S.Work.access(Stream, {{Side.Region, Side.Number, Certain},
+                             moment(S).site(),
+                             IsFromCublas,
+                             IsWrite});
 }
 
 /// Pointer is being registered. If it was computed as a number, as when it is
@@ -204,6 +169,13 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
   case Behaviour::Frees:
     if (Does.UsesGpu && Does.Stream == None)
       S.Work.synchronize(std::nullopt);
+    else if (Does.UsesGpu)
+      touch(S, {.Pointer = Pointer,
+                .Bytes = Endless,
+                .IsWrite = true,
+                .IsOnHost = false,
+                .Stream = Argument.stream(moment(S), Does.Stream),
+                .IsFree = true});
     return Heap.release(S, Pointer, moment(S).site());
   case Behaviour::Registers:
   case Behaviour::Unregisters:
@@ -329,6 +301,7 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case RecordsEvent:
   case WaitsForEvent:
   case Synchronizes:
+  case Enqueues:
     manageStreams(S, Made);
     return status();
   case StatesRows:
@@ -365,17 +338,21 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case Polls:
     S.Work.synchronize(std::nullopt);
     return Heap.unknown(Result, SymbolKind::Unknown, 0);
-  case Enqueues:
+  case SelectsDevice:
+  case GetsDevice:
+  case CountsDevices:
+  case ResetsDevice:
   case SharesMemory:
+    manageDevices(S, Made);
+    return Made.Callee->returnsStatus() ? status() : Value();
+  case StartsCapture:
   case EndsCapture:
   case AsksAboutCapture:
   case CopiesGraph:
   case EditsGraph:
   case LaunchesGraph:
-    S.Work.synchronize(std::nullopt);
-    return callUnknown(S, Made);
-  case GetsDevice:
-    return callUnknown(S, Made);
+    manageGraphs(S, Made);
+    return status();
   case Pure:
     // An overload may return an object, as that of std::valarray does.
     return Result.Kind == TypeKind::Void ? callUnknown(S, Made)
@@ -384,9 +361,7 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
   case LowerCase:
   case Absolute:
     return callPure(S, Made);
-  case SelectsDevice:
-  case StartsCapture:
-    return callUnknown(S, Made);
+
   case ReturnsInput:
     if (!SharedAnswer)
       SharedAnswer = Heap.unknown(Result, SymbolKind::Input, 0);

@@ -34,6 +34,7 @@ public:
     for (const Value &Each : Lost)
       Heap.escape(Mine, Each);
     Mine.Work.intersect(Theirs.Work);
+    HasChanged |= Mine.Gpu.intersect(Theirs.Gpu);
     const PathNotes Before = Mine.Notes;
     Mine.Notes.join(Theirs.Notes);
     HasChanged |= Mine.Notes.differsFrom(Before);
@@ -286,8 +287,8 @@ static bool isVague(Memory &Heap, const State &In, const Value &V) {
 static unsigned distance(Memory &Heap, const State &A, const State &B,
                          unsigned Most) {
   constexpr unsigned OfPointers = 16;
-  unsigned Sum =
-      (A.Work != B.Work) + (A.Notes.differsFrom(B.Notes) ? OfPointers : 0);
+  unsigned Sum = ((A.Work != B.Work || A.Gpu != B.Gpu)) +
+                 (A.Notes.differsFrom(B.Notes) ? OfPointers : 0);
   const auto Count = [&](const Value &X, const Value &Y) {
     if (X == Y || (X.isPointer() == Y.isPointer() && isVague(Heap, A, X) &&
                    isVague(Heap, B, Y) && Heap.space(A, X) == Heap.space(B, Y)))

@@ -105,6 +105,11 @@ struct MemoryUse {
   bool IsOnHost = true;
   std::optional<Queue> Stream; ///< Of a copy or a kernel.
   bool IsAwaited = false;      ///< The host waits for the copy.
+  bool IsFree = false;         ///< A stream frees it, which counts as a write.
+  /// A kernel may change any part of the allocation, or only read it.
+  bool IsAnywhere = false;
+
+  ByteRange range() const { return {Pointer.Region, Pointer.Number, Bytes}; }
 };
 
 /// A load or store of a number, in a kernel or at the start of a loop: on the
@@ -141,13 +146,12 @@ public:
   virtual void externalCall(const Moment &, const ExternalCall &,
                             Suspicions &) {}
   /// Follows the externalCall of a launch. True runs the kernel on a copy of
-  /// the
-  /// path, for one thread with unknown coordinates.
+  /// the path, for one thread with unknown coordinates.
   virtual bool entersKernel(const Moment &, const ExternalCall &) {
     return false;
   }
   virtual void elementAccess(const Moment &, const ElementAccess &) {}
-  /// Only for device or shared memory, or through a 1-based index.
+  /// Only for device or shared memory, on a stream, or through a 1-based index.
   virtual void memoryUse(const Moment &, const MemoryUse &, Suspicions &) {}
   /// The last pointer to a live handle or descriptor is gone, or an entry
   /// point returns that has borrowed the handle.

@@ -1,0 +1,114 @@
+// Calls that manage streams, events, devices and graphs.
+#include "Flow/Engine/Given.h"
+#include "Flow/Engine/Graphs.h"
+#include "Flow/Engine/Interpreter.h"
+
+namespace cublas_lint::flow {
+
+void Interpreter::manageStreams(State &S, const Invocation &Made) {
+  const Model &Does = *Made.Callee->Modelled;
+  const Given Argument{Made.Arguments};
+  const std::optional<Queue> Stream =
+      Does.Stream == None ? std::nullopt
+                          : Argument.stream(moment(S), Does.Stream);
+  const std::optional<Queue> Event = queueOf(Heap, S, Argument[Does.Source]);
+  switch (Does.Does) {
+  case Behaviour::RecordsEvent:
+    S.Gpu.order(Stream, Event);
+    return S.Work.record(Event, Stream);
+  case Behaviour::WaitsForEvent:
+    S.Gpu.order(Event, Stream);
+    return S.Work.wait(Stream, Event);
+  case Behaviour::Synchronizes:
+    return S.Work.synchronize(Stream);
+  case Behaviour::Enqueues:
+    S.Work.enqueue(Stream);
+    callUnknown(S, Made);
+    return;
+  default:
+    break;
+  }
+  // The lowest bit of the flags is cudaStreamNonBlocking.
+  const Region Shape{
+      .Kind = Does.Does == Behaviour::CreatesStream ? RegionKind::Stream
+                                                    : RegionKind::Event,
+      .IsNonBlocking = Argument[Does.Flags].constant().value_or(0) % 2 != 0,
+      .Allocation = moment(S).site(),
+      .Device = S.Gpu.Device};
+  Heap.store(S, Argument[Does.Pointer],
+             Heap.allocate(S, Shape, std::nullopt, {}), PointerType.Bytes);
+}
+
+void Interpreter::manageDevices(State &S, const Invocation &Made) {
+  const Model &Does = *Made.Callee->Modelled;
+  const Given Argument{Made.Arguments};
+  std::optional<Polynomial> &Device = S.Gpu.Device;
+  switch (Does.Does) {
+  case Behaviour::GetsDevice:
+    if (!Device && !SharedAnswer)
+      SharedAnswer = Value::integer(Math.fresh(SymbolKind::Unknown));
+    Device = Device ? Device : SharedAnswer->Number;
+    return Heap.store(S, Argument[Does.Pointer], Value::integer(*Device),
+                      sizeof(int));
+  case Behaviour::CountsDevices: {
+    // Whoever runs the program chooses the machine, so this is an input.
+    const auto Blame = Math.losing(LossKind::Nothing);
+    const Value Count =
+        Answered.answer(Heap, S, Made.Callee->Code->Name, {}, [&] {
+          return Value::integer(
+              Math.fresh(SymbolKind::Input, "the number of GPUs"));
+        });
+    S.Path.assume(Math, Math.apply(Opcode::Less, {}, Count.Number), true);
+    return Heap.store(S, Argument[Does.Pointer], Count, sizeof(int));
+  }
+  case Behaviour::ResetsDevice:
+    S.Work.synchronize(std::nullopt);
+    for (RegionId Id = 1; Device && Id != Heap.nextRegion(); ++Id)
+      if (Heap.region(Id).Kind == RegionKind::Heap &&
+          Heap.region(Id).Device == Device && S.Objects.find(Id))
+        Heap.release(S, Value::pointer(Id), moment(S).site());
+    return;
+  case Behaviour::SharesMemory:
+    S.Gpu.MayShareMemory = true;
+    return;
+  default:
+    Device = Argument.size(Does.Device);
+    if (Does.Device == None) {
+      S.Work.synchronize(std::nullopt);
+      callUnknown(S, Made);
+    }
+  }
+}
+
+void Interpreter::manageGraphs(State &S, const Invocation &Made) {
+  const Model &Does = *Made.Callee->Modelled;
+  const Given Argument{Made.Arguments};
+  const Moment At = moment(S);
+  switch (Does.Does) {
+  case Behaviour::StartsCapture:
+    return beginCapture(At, Argument.stream(At, Does.Stream),
+                        Argument[Does.Flags]);
+  case Behaviour::EndsCapture:
+    return Heap.store(S, Argument[Does.Pointer],
+                      endCapture(At, Argument.stream(At, Does.Stream)),
+                      PointerType.Bytes);
+  case Behaviour::CopiesGraph:
+    callUnknown(S, Made);
+    if (Argument[Does.Source].isPointer())
+      Heap.store(S, Argument[Does.Pointer], Argument[Does.Source],
+                 PointerType.Bytes);
+    return;
+  case Behaviour::LaunchesGraph:
+    // Its nodes may wait for any event.
+    return S.Work.enqueue(std::nullopt);
+  case Behaviour::EditsGraph:
+    S.Gpu.GraphOperands.clear();
+    break;
+  default:
+    // A program that asks has probably provided for the answer.
+    S.Gpu.Capturing.reset();
+  }
+  callUnknown(S, Made);
+}
+
+} // namespace cublas_lint::flow

@@ -1,0 +1,134 @@
+// RUN: %check %s
+// RUN: not cublas-lint %s -- -DCUDA_API_PER_THREAD_DEFAULT_STREAM | FileCheck %s --check-prefix=THREAD
+//
+// Writes and frees that overtake cuBLAS, and calls that do not make the host wait.
+#include "Inputs/prelude.h"
+
+static cudaStream_t newStream(unsigned flags = cudaStreamNonBlocking) {
+  cudaStream_t stream;
+  OK(cudaStreamCreateWithFlags(&stream, flags));
+  return stream;
+}
+
+static void order(cudaStream_t first, cudaStream_t second) {
+  cudaEvent_t done;
+  OK(cudaEventCreate(&done));
+  OK(cudaEventRecord(done, first));
+  OK(cudaStreamWaitEvent(second, done, 0));
+}
+
+// A copy of 16 floats from x to y is queued on the stream.
+struct Queued {
+  cudaStream_t stream;
+  cublasHandle_t h = newHandle();
+  float *x, *y;
+  explicit Queued(cudaStream_t stream = newStream()) : stream(stream) {
+    OK(cudaMallocManaged(&x, 64));
+    OK(cudaMallocManaged(&y, 64));
+    memset(x, 0, 64);
+    OK(cublasSetStream(h, stream));
+    OK(cublasScopy(h, 16, x, 1, y, 1));
+  }
+};
+
+void inputOverwritten() {
+  Queued q;
+  OK(cudaMemsetAsync(q.x, 0, 64, newStream()));
+  // CHECK: :[[@LINE-1]]:6: warning: cudaMemsetAsync overwrites what cublasScopy reads on another stream, and nothing orders the two [cublas-stream-order]
+}
+
+void inputOverwrittenInOrder() {
+  Queued q;
+  cudaStream_t other = newStream();
+  order(q.stream, other);
+  OK(cudaMemsetAsync(q.x, 0, 64, other));
+}
+
+void inputOverwrittenByCublas() {
+  Queued q;
+  OK(cublasSetStream(q.h, newStream()));
+  OK(cublasSscal(q.h, 16, &one, q.x, 1));
+  // CHECK: :[[@LINE-1]]:33: warning: cublasSscal writes 'x' while cublasScopy reads it on another stream, and nothing orders the two [cublas-stream-order]
+}
+
+void twoReaders(float *z) {
+  Queued q;
+  OK(cublasSetStream(q.h, newStream()));
+  OK(cublasScopy(q.h, 16, q.x, 1, z, 1));
+}
+
+void twoWriters(const float *z) {
+  Queued q;
+  OK(cublasSetStream(q.h, newStream()));
+  OK(cublasScopy(q.h, 16, z, 1, q.y, 1));
+  // CHECK: :[[@LINE-1]]:33: warning: cublasScopy writes 'y' while cublasScopy writes it on another stream, and nothing orders the two [cublas-stream-order]
+}
+
+void inputOverwrittenByHost() {
+  Queued q;
+  q.x[3] = 1;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the host overwrites an input of cublasScopy before waiting for its stream [cublas-missing-sync]
+}
+
+float inputReadByHost() { return Queued().x[3]; }
+
+void freedOnAnotherStream() {
+  Queued q;
+  OK(cudaFreeAsync(q.x, newStream()));
+  // CHECK: :[[@LINE-1]]:6: warning: cudaFreeAsync frees what cublasScopy reads on another stream, and nothing orders the two [cublas-stream-order]
+}
+
+void freedOnItsStream() {
+  Queued q;
+  OK(cudaFreeAsync(q.x, q.stream));
+}
+
+__global__ void clamp(float *y, int first) { y[first] = y[first] < 0 ? 0 : y[first]; }
+
+void changedInPlaceByKernel() {
+  Queued q;
+  clamp<<<1, 1>>>(q.y, 0);
+  // CHECK: :[[@LINE-1]]:3: warning: clamp uses what cublasScopy writes on another stream, and nothing orders the two [cublas-stream-order]
+}
+
+void kernelHasItsOwnHalf(cublasHandle_t h) {
+  float *y = deviceFloats(32);
+  OK(cudaDeviceSynchronize());
+  OK(cublasSetStream(h, newStream()));
+  OK(cublasSscal(h, 16, &one, y, 1));
+  clamp<<<1, 1, 0, newStream()>>>(y, 16);
+}
+
+float afterCallsThatDoNotWait(float *other) {
+  Queued q(0);
+  cudaDeviceProp properties;
+  OK(cudaMemcpy(deviceFloats(4), deviceFloats(4), 16, cudaMemcpyDeviceToDevice));
+  OK(cudaGetDeviceProperties(&properties, 0));
+  OK(cudaSetDevice(0));
+  return q.y[0];
+  // CHECK: :[[@LINE-1]]:10: warning: the host reads a result of cublasScopy before waiting for its stream [cublas-missing-sync]
+}
+
+float callersStream(cudaStream_t stream) {
+  return Queued(stream).y[0];
+  // CHECK: :[[@LINE-1]]:10: warning: the host reads a result of cublasScopy before waiting for its stream [cublas-missing-sync]
+}
+
+float callersStreamsMayBeOne(cudaStream_t stream, cudaStream_t same) {
+  Queued q(stream);
+  OK(cudaMemsetAsync(q.x, 0, 64, same));
+  OK(cudaStreamSynchronize(same));
+  return q.y[0];
+}
+
+void callersStreamIsNotANewOne(cudaStream_t stream, float *z) {
+  OK(cudaMemcpyAsync(z, Queued(stream).y, 64, cudaMemcpyDefault, newStream()));
+  // CHECK: :[[@LINE-1]]:6: warning: cudaMemcpyAsync reads what cublasScopy writes on another stream, and nothing orders the two [cublas-stream-order]
+}
+
+// The legacy default stream waits for a blocking stream; the per-thread one does not.
+void downloadOnDefaultStream(float *host) {
+  Queued q(newStream(cudaStreamDefault));
+  OK(cudaMemcpy(host, q.y, 64, cudaMemcpyDeviceToHost));
+  // THREAD: :[[@LINE-1]]:6: warning: the host copies a result of cublasScopy before waiting
+}
