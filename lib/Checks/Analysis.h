@@ -39,6 +39,8 @@ struct Settings {
   bool CheckCleanupStatus = false;
   /// The modules are the whole project, so no unseen file stores to a field.
   bool WholeProgram = false;
+  /// The GPUs that the compile commands name, as in sm_90.
+  std::vector<unsigned> Architectures;
   /// Checks that do not run, so that they cannot hide what another would find.
   std::vector<std::string> Disabled;
   /// The lines that Results::Traces is to describe.

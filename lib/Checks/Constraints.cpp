@@ -23,14 +23,14 @@ static const api::Enumeration *valuesOf(CublasCall &Call,
   return Described ? Described->Values : nullptr;
 }
 
-/// Such a path comes from a test of the size, and has no matrix to lay out.
-static bool isEmptyProblem(CublasCall &Call) {
+/// Null unless a size is 0, so that there is no matrix to lay out.
+static const Value *emptySize(CublasCall &Call) {
   for (const auto [Wanted, Given] :
        llvm::zip(Call.Routine.Parameters, Call.Arguments))
     if (Wanted.Kind == api::Role::Size && Given.isInteger() &&
         Call.Assumed.range(Call.At.Heap.Math, Given.Number).High <= 0)
-      return true;
-  return false;
+      return &Given;
+  return nullptr;
 }
 
 /// Whether a matrix of a class that allows any shape has its two sides as its
@@ -68,11 +68,15 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
       continue;
     const std::optional<Polynomial> Subject = Call.number(Rule.Subject);
     const std::optional<Polynomial> Minimum = Call.number(Rule.Minimum);
-    if (Minimum && !Minimum->is(0) && Subject &&
-        Call.Assumed.range(Math, *Subject).High <= 0 &&
-        Call.constant(Rule.Subject).value_or(0) == 0 &&
-        Call.Routine.Parameters[Rule.Parameter].Kind != api::Role::Size &&
-        isEmptyProblem(Call))
+    const Value *Empty =
+        Minimum && !Minimum->is(0) && Subject &&
+                Call.Assumed.range(Math, *Subject).High <= 0 &&
+                Call.constant(Rule.Subject).value_or(0) == 0 &&
+                Call.Routine.Parameters[Rule.Parameter].Kind != api::Role::Size
+            ? emptySize(Call)
+            : nullptr;
+    // A path that only tests an unknown size may never be taken.
+    if (Empty && !Empty->constant())
       continue;
     // A branch that an unknown size could take does not show that it is too
     // small.
@@ -110,6 +114,11 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
     if (Rule.Subject && Rule.Subject->Kind == api::Op::Attribute)
       note(Made, Call.At.Heap.Code, Call.evaluate(*Rule.Subject).Cause,
            "it is set here");
+    if (Empty) {
+      Made.Finding.Message += ", even for an empty matrix";
+      Made.Finding.Level = report::Severity::Warning;
+      Made.NeedsEveryPath = true;
+    }
     Call.HasBadSize = true;
   }
 }

@@ -10,31 +10,45 @@ std::optional<Polynomial> deviceOf(const flow::Moment &At, Value Made) {
              : std::nullopt;
 }
 
+/// Certainly, or for some input. Other unknown numbers may be tied together.
+bool canDiffer(const flow::Moment &At, Polynomial A, Polynomial B) {
+  flow::Algebra &Math = At.Heap.Math;
+  flow::Conditions Path = At.Now.Path;
+  const Polynomial Differ = Math.apply(flow::Opcode::NotEqual, A, B);
+  if (const Truth Known = Path.holds(Math, Differ); Known != Truth::Maybe)
+    return Known == Truth::Yes;
+  llvm::SmallVector<flow::Symbol> Symbols;
+  Math.leaves(Differ, Symbols);
+  Path.assume(Math, Differ, true);
+  return !Path.isIncomplete() && llvm::all_of(Symbols, [&](flow::Symbol Each) {
+    return Math.info(Each).Kind == flow::SymbolKind::Input;
+  }) && flow::canHold(Math, Path, Symbols);
+}
+
+std::string deviceName(const CublasCall &Call, Polynomial Device) {
+  return formatv(Device.isConstant() ? "device {0}" : "the device '{0}'",
+                 print(Call, Device));
+}
+
 /// Reports Made, at Parameter, unless it may belong to the current device.
 flow::Suspicion *reportIfForeign(CublasCall &Call, int Parameter, Value Made,
                                  const std::string &Name, Suspicions &Found) {
-  flow::Algebra &Math = Call.At.Heap.Math;
   const std::optional<Polynomial> Current = Call.At.Now.Gpu.Device;
   const std::optional<Polynomial> Own = deviceOf(Call.At, Made);
-  if (!Current || !Own || Current == Own)
+  if (!Current || !Own || !canDiffer(Call.At, *Current, *Own))
     return nullptr;
-  flow::Excess Proof =
-      flow::exceeds(Math, Call.At.Now.Path, *Current, *Own, {});
-  if (Proof.Exceeds != Truth::Yes)
-    Proof = flow::exceeds(Math, Call.At.Now.Path, *Own, *Current, {});
-  if (Proof.Exceeds != Truth::Yes)
-    return nullptr;
-  flow::Suspicion &Report = reportOn(
-      Call, Parameter,
-      formatv("{0} belongs to device {1}, but {2} runs on device {3}", Name,
-              print(Call, *Own), routineName(Call), print(Call, *Current)),
-      Found);
-  Report.Finding.Message += example(Math, Proof, Report);
+  flow::Suspicion &Report =
+      reportOn(Call, Parameter,
+               formatv("{0} belongs to {1}, but {2} runs on {3}", Name,
+                       deviceName(Call, *Own), routineName(Call),
+                       deviceName(Call, *Current)),
+               Found);
+
   const Site Created = Call.At.Heap.region(Made.Region).Allocation;
   Report.Cause = Created;
   note(Report, Call.At.Heap.Code, Created,
-       formatv("{0} made it here, while device {1} was current",
-               calleeName(Call.At.Heap.Code, Created), print(Call, *Own)));
+       formatv("{0} made it here, while {1} was current",
+               calleeName(Call.At.Heap.Code, Created), deviceName(Call, *Own)));
   return &Report;
 }
 

@@ -82,7 +82,7 @@ template <int> struct Cases {
     OK(cudaSetDevice(device));
     scale(h, newVector());
   }
-  // INPUT: warning: 'h' belongs to device 0, but cublasSscal runs on device device, for example when device = {{[1-9]}}
+  // INPUT: warning: 'h' belongs to device 0, but cublasSscal runs on the device 'device' [cublas-wrong-device]
 
   static void forEachDevice(int step) {
     int count;
@@ -98,7 +98,7 @@ template <int> struct Cases {
   }
   static void tablePerDevice() { forEachDevice(1); }
   static void oneForAll() { forEachDevice(0); }
-  // LOOP: warning: 'h' belongs to device 0, but cublasSscal runs on device {{.*}} [cublas-wrong-device]
+  // LOOP: warning: 'h' belongs to device 0, but cublasSscal runs on device 1 [cublas-wrong-device]
 
   static void reset() {
     float *x = newVector();

@@ -84,6 +84,9 @@ RegionId CublasCall::objectOf(Value Handle) {
 }
 
 Value CublasCall::attribute(Value Handle, int64_t Id) {
+  // The number of ARCHITECTURE in vocabulary.table.
+  if (constexpr int64_t ArchitectureAttribute = 48; Id == ArchitectureAttribute)
+    return Architecture ? Value::integer({*Architecture}) : Nothing;
   const RegionId Which = objectOf(Handle);
   if (Which == 0)
     return Nothing;

@@ -72,6 +72,8 @@ public:
   std::vector<Access> Accesses;
   /// A size is already reported, so extents mean nothing.
   bool HasBadSize = false;
+  /// The GPU that the table's rules are to assume, as in sm_90.
+  std::optional<unsigned> Architecture;
 
 private:
   Value argument(size_t Index);

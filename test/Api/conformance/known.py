@@ -17,7 +17,6 @@ KNOWN = [
     (r"rk(3m)?Ex.*(Atype=7|k=0),", r"refused with status 15"),
     (r"getrsBatched.*batchSize=0", r"refused with status 13"),
     (r"LtMatmul.*Ddesc.(ROWS|COLS)=[01],", r"refused with status (7|13)"),
-    (r"LtMatmul.*Adesc.TYPE=28,.*(SCALE|AMAX_D)_POINTER", r"refused with status 7"),
 ]
 
 

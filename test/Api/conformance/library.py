@@ -7,7 +7,7 @@ from typing import NamedTuple
 from generator.emit import abi_type
 
 from .call import PRESENT, ROUTINES, TABLE, WORDS, short
-from .memory import INTEGERS
+from .memory import INTEGERS, is_given
 
 ARENA_BYTES = 32 << 20
 TO_DEVICE, TO_HOST = 1, 2
@@ -114,6 +114,8 @@ class Library:
         if call.in_place:
             by_name[call.in_place[1]] = by_name[call.in_place[0]]
         for operand in call.routine.operands:
+            if not is_given(operand):
+                continue
             key, slot = call.key(operand.address), by_name.get(operand.name)
             if slot is None:
                 shift = call.evaluate(operand.alignment, 0) // 2

@@ -21,6 +21,7 @@ TYPES = [
 SCALES = ["R_16F", "R_16BF", "R_32F", "R_64F", "C_32F", "C_64F", "R_32I"]
 M, N, K = 48, 32, 16
 STRIDE = 4096
+HOPPER = 90  # The rules that depend on the GPU were measured on this one.
 NO_BETA = frozenset({"beta"})
 
 
@@ -74,6 +75,7 @@ def matmul(types=("R_32F",) * 4, trans="TN", order="ORDER_COL", shape=(M, N, K))
     ]
     values = {
         "algo": 0,
+        "lightHandle.ARCHITECTURE": HOPPER,
         "workspaceSizeInBytes": 4 << 20,
         **computing(COMPUTE_TYPE="COMPUTE_32F", SCALE_TYPE="R_32F"),
         **computing(TRANSA=f"OP_{trans[0]}", TRANSB=f"OP_{trans[1]}"),
@@ -210,6 +212,52 @@ def matmul_scalars():
         yield scaled.given(computing(A_SCALE_MODE=outer, B_SCALE_MODE=outer))
 
 
+def matmul_narrow():
+    """FP8's layouts, sizes and scales, and the layouts that epilogues need."""
+    fp8, orders = FP8[0], ("ORDER_COL", "ORDER_ROW")
+    layouts = list(itertools.product(("NN", "NT", "TN", "TT"), orders))
+    for c, d in ("R_16BF",) * 2, ("R_32F",) * 2, ("R_16F", fp8):
+        types = (fp8, fp8, c, d)
+        for trans, order in layouts:
+            yield matmul(types, trans, order)
+        for size in 4, 8, 12, 24:
+            for shape in (size, N, K), (M, size, K), (M, N, size):
+                yield matmul(types, shape=shape).given(probed=False)
+        call = matmul(types).given(probed=False)
+        for name, more in itertools.product("ABCD", (2, 4, 8, 16)):
+            yield call.given({f"{name}desc.LD": call.values[f"{name}desc.LD"] + more})
+            stride = {f"{name}desc.STRIDED_BATCH_OFFSET": STRIDE + more}
+            yield call.given({**batched("ABCD"), **stride})
+        for name in "ABCD":
+            yield call.given(misaligned=name)
+        outer = "MATMUL_MATRIX_SCALE_OUTER_VEC_32F"
+        scaled = computing(A_SCALE_POINTER=PRESENT, B_SCALE_POINTER=PRESENT)
+        yield call.given({**scaled, **computing(A_SCALE_MODE=outer)})
+        block = computing(A_SCALE_MODE=outer, B_SCALE_MODE=outer)
+        yield call.given(block)
+        by_rows = matmul(types, "NT", "ORDER_ROW", (M, N, 24))
+        yield by_rows.given(probed=False)
+    yield matmul(("R_4F_E2M1",) * 2 + ("R_16BF",) * 2).given(probed=False)
+    halves = ("R_16F",) * 4
+    for element in "C_32F", "R_32I":
+        wide = computing(COMPUTE_TYPE="COMPUTE_32I") if element == "R_32I" else {}
+        inputs = "R_8I" if wide else element
+        call = matmul((inputs, inputs, element, element)).given(wide)
+        yield call.given(computing(SCALE_TYPE=element, EPILOGUE="EPILOGUE_RELU"))
+    aux = matmul(halves).given(computing(EPILOGUE_AUX_POINTER=PRESENT), probed=False)
+    for epilogue, element in itertools.product(("RELU", "GELU"), ("R_16F", "R_32F")):
+        call = aux.given(computing(EPILOGUE=f"EPILOGUE_{epilogue}_AUX"))
+        yield call.given(computing(EPILOGUE_AUX_LD=128, EPILOGUE_AUX_DATA_TYPE=element))
+    yield aux.given(computing(EPILOGUE="EPILOGUE_GELU_AUX", EPILOGUE_AUX_LD=M + 4))
+    yield matmul(halves).given(computing(FAST_ACCUM=1))
+    yield matmul(halves).given(computing(C_SCALE_POINTER=PRESENT))
+    for (trans, order), epilogue in itertools.product(
+        layouts, ("RELU", "GELU", "BIAS", "BGRADA", "BGRADB")
+    ):
+        chosen = computing(EPILOGUE=f"EPILOGUE_{epilogue}", BIAS_POINTER=PRESENT)
+        yield matmul(halves, trans, order).given(chosen, probed=False)
+
+
 def saturates(call):
     return call.values["Ddesc.TYPE"] == WORDS.value("R_8I")
 
@@ -220,6 +268,7 @@ def matmul_cases():
         # The heuristic's choice assumes aligned operands.
         if not call.least_aligned:
             yield call.given({"algo": PRESENT})
+    yield from matmul_narrow()
     for call in matmul_types():
         yield call.given(degenerate=saturates(call))
 

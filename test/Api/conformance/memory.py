@@ -140,13 +140,19 @@ class Slot:
         return [b"\xff", b"\x55", b"\0"]
 
 
+def is_given(operand):
+    """False if its address follows from another's, as an imaginary plane's does."""
+    return operand.address.op in ("Argument", "Attribute")
+
+
 def lay_out(call):
     """The slots, and the image that the call starts from."""
     slots, start = [], 0
     for operand in call.routine.operands:
         is_scratch = short(operand.kind) == "Workspace"
         is_per_group = operand.name.endswith(("_array", "_size"))
-        if not is_scratch and (is_per_group or call.evaluate(operand.address)):
+        is_present = is_per_group or call.evaluate(operand.address)
+        if is_given(operand) and is_present and not is_scratch:
             slots.append(Slot(call, operand, start))
             start = slots[-1].end
     seeds = {slot.name: seed for seed, slot in enumerate(slots)}
