@@ -3,6 +3,7 @@
 // What the tables of lib/Api/models say of calls around cuBLAS.
 #include "Inputs/prelude.h"
 #include <ctype.h>
+#include <functional>
 #include <pthread.h>
 #include <string>
 
@@ -105,4 +106,9 @@ void oppositeQuestion(const std::string &mode, const std::string &gpu) {
   if (mode != gpu)
     return;
   scale(x);
+}
+
+void droppedThroughFunction(const std::function<cublasStatus_t(cublasHandle_t)> &step, cublasHandle_t h) {
+  step(h);
+  // CHECK: :[[@LINE-1]]:{{.*}} [cublas-unchecked-status]
 }

@@ -23,7 +23,22 @@ static FunctionId calleeAt(const LinkedFunction &In, const Instruction &Next) {
              : None;
 }
 
-Statuses::Statuses(const Program &Code) : Code(Code) {
+/// Whether a function pointer or a std::function may hold a destroy routine, or
+/// a function that calls one.
+static bool hasIndirectCleanup(const Program &Code) {
+  const auto IsCleanup = [](const LinkedFunction &Each) {
+    return Each.Routine && Each.Routine->IsCleanup;
+  };
+  return llvm::any_of(Code.Functions, [&](const LinkedFunction &Each) {
+    return Each.IsAddressTaken &&
+           (IsCleanup(Each) || llvm::any_of(Each.Callees, [&](FunctionId Id) {
+              return IsCleanup(Code.Functions[Id]);
+            }));
+  });
+}
+
+Statuses::Statuses(const Program &Code)
+    : Code(Code), HasIndirectCleanup(hasIndirectCleanup(Code)) {
   const std::vector<FunctionId> Order = Code.topDown();
   for (const FunctionId Id : llvm::reverse(Order))
     if (Code.Functions[Id].CallsCublas || Code.Functions[Id].CallsIndirectly) {
@@ -52,7 +67,8 @@ std::optional<StatusSource> Statuses::sourceAt(const LinkedFunction &In,
                           Found->second.IsRaw};
   }
   if (Written.Callee.Kind != OperandKind::Function && Written.HasStatusType &&
-      Written.Arguments.size() >= FewestArgumentsOfWork)
+      (Written.Arguments.size() >= FewestArgumentsOfWork ||
+       (Written.PassesCallback && !HasIndirectCleanup)))
     return StatusSource{Where, Where};
   return std::nullopt;
 }

@@ -44,6 +44,7 @@ private:
   void findUnfetched();
 
   const Program &Code;
+  bool HasIndirectCleanup;
   std::vector<StatusSource> Sources;
   llvm::DenseMap<FunctionId, StatusSource> Wrappers;
   llvm::DenseMap<std::pair<FunctionId, size_t>, bool> Misreaders;
