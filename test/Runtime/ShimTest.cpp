@@ -1,5 +1,6 @@
 #include "Runtime/Checks/Call.h"
 #include "Runtime/Checks/Outline.h"
+#include "Runtime/Memory/BlockMap.h"
 #include "Runtime/Memory/Footprint.h"
 #include "Runtime/Memory/NonFinite.h"
 #include "Runtime/Support/Registry.h"
@@ -146,6 +147,43 @@ TEST(Outline, DescribesEveryEffectInTheTable) {
   for (const api::Routine &Called : api::routines())
     for (const api::Effect &Each : Called.Effects)
       EXPECT_TRUE(fitsOutline(Called, Each)) << Called.Symbol;
+}
+
+// The map may forget a block that was partly replaced, but what it gives for an
+// address must be the last block that covered it, and that one it must know
+// while all of it stands.
+TEST(BlockMap, AgreesWithAnOwnerForEveryAddress) {
+  constexpr uint64_t Unit = uint64_t(1) << (BlockMap::RegionBits - 3),
+                     Units = 64;
+  static BlockMap Map;
+  std::mt19937 Random(1);
+  std::vector<Block> Made(1);
+  size_t Owners[2 * Units] = {};
+  auto IsWhole = [&](size_t Id) {
+    return Id &&
+           uint64_t(std::ranges::count(Owners, Id)) == Made[Id].Reserved / Unit;
+  };
+  for (int Step = 0; Step < 3000; ++Step) {
+    const uint64_t First = Random() % Units, Count = 1 + Random() % 20;
+    if (const size_t Id = Owners[First]; Step % 3 == 0 && IsWhole(Id)) {
+      Made[Id].IsFreed = true;
+      Map.update(Made[Id].Base, [](Block &Known) { Known.IsFreed = true; });
+    } else if (Step % 7 == 0) {
+      std::fill_n(Owners + First, Count, 0);
+      Map.erase(First * Unit, Count * Unit);
+    } else {
+      std::fill_n(Owners + First, Count, Made.size());
+      Map.insert(
+          Made.emplace_back(Block{First * Unit, Made.size(), Count * Unit}));
+    }
+    for (uint64_t At = 0; At < std::size(Owners); ++At) {
+      const Block *Found = Map.holding(At * Unit + Random() % Unit);
+      ASSERT_TRUE(Found || !IsWhole(Owners[At])) << Step;
+      ASSERT_TRUE(!Found || (Found->Size == Owners[At] &&
+                             Found->IsFreed == Made[Owners[At]].IsFreed))
+          << Step;
+    }
+  }
 }
 
 TEST(NonFinite, EachFormatHasItsOwnInfinitiesAndNaNs) {

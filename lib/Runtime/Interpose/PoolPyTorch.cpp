@@ -25,7 +25,7 @@ using Allocate = DataPointer(void *Allocator, size_t Bytes);
 static Allocate *RealAllocate;
 
 /// The block that the allocator last reported in this thread.
-static thread_local uint64_t LastReported;
+static thread_local Allocation LastReported;
 
 #define REPORT_SYMBOL "_ZN3c1027reportMemoryUsageToProfilerEPvlmmNS_6DeviceE"
 
@@ -35,19 +35,21 @@ reportMemoryUsage(uint64_t Base, int64_t Change, size_t Allocated,
 
 void reportMemoryUsage(uint64_t Base, int64_t Change, size_t Allocated,
                        size_t Reserved, TorchDevice Where) {
-  if (Where.Type == CudaDeviceType && Change > 0)
-    noteBlock(Pool::PyTorch, LastReported = Base, Change, Change);
-  else if (Where.Type == CudaDeviceType)
+  if (Where.Type == CudaDeviceType && Change > 0) {
+    LastReported = {MemoryKind::Device, Base, uint64_t(Change)};
+    noteBlock(Pool::PyTorch, Base, Change, Change);
+  } else if (Where.Type == CudaDeviceType) {
     noteBlockFreed(Base);
+  }
   if (auto *Report = reinterpret_cast<decltype(&reportMemoryUsage)>(
           findHidden(REPORT_SYMBOL, "libc10.so", __builtin_return_address(0))))
     Report(Base, Change, Allocated, Reserved, Where);
 }
 
 static DataPointer allocate(void *Allocator, size_t Bytes) {
-  LastReported = 0;
+  LastReported = {};
   DataPointer Made = RealAllocate(Allocator, Bytes);
-  if (LastReported && LastReported == Made.Data)
+  if (LastReported.Base == Made.Data && LastReported.Size > Bytes)
     narrowBlock(Made.Data, Bytes, /*MostPadding=*/UINT64_MAX);
   return Made;
 }

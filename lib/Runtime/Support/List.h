@@ -3,8 +3,8 @@
 #ifndef CUBLAS_LINT_RUNTIME_SUPPORT_LIST_H
 #define CUBLAS_LINT_RUNTIME_SUPPORT_LIST_H
 
-#include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <type_traits>
 
 namespace cublas_lint::runtime {
@@ -16,15 +16,21 @@ template <class T> class List {
 
 public:
   /// Drops the item if there is no memory for it.
-  void add(const T &Item) {
-    if (Count == 0 || std::has_single_bit(Count)) {
-      void *Grown = reallocarray(Items, Count ? 2 * Count : 1, sizeof(T));
-      if (!Grown)
-        return;
-      Items = static_cast<T *>(Grown);
-    }
-    Items[Count++] = Item;
+  void add(const T &Item) { replace(end(), end(), &Item); }
+
+  /// Puts \p Item, or nothing if that is null, in place of a run of items.
+  void replace(T *First, T *Last, const T *Item) {
+    const size_t Before = First - Items, After = end() - Last;
+    const size_t NewCount = Before + (Item != nullptr) + After;
+    if (NewCount > Capacity && !grow())
+      return;
+    if (After && NewCount != Count)
+      memmove(Items + NewCount - After, end() - After, After * sizeof(T));
+    if (Item)
+      Items[Before] = *Item;
+    Count = NewCount;
   }
+
   void clear() {
     free(Items);
     *this = {};
@@ -34,8 +40,17 @@ public:
   T *end() const { return Items + Count; }
 
 private:
+  bool grow() {
+    void *Grown = reallocarray(Items, 2 * Capacity + 1, sizeof(T));
+    if (!Grown)
+      return false;
+    Items = static_cast<T *>(Grown);
+    Capacity = 2 * Capacity + 1;
+    return true;
+  }
+
   T *Items = nullptr;
-  size_t Count = 0;
+  size_t Count = 0, Capacity = 0;
 };
 
 } // namespace cublas_lint::runtime

@@ -1,6 +1,6 @@
-// Lets a process that runs under the shim call cuBLAS directly for a while, by
-// rebinding what the dynamic linker has bound to the shim. Two processes differ
-// by more than the shim costs; one process and itself do not.
+// Lets a process that runs under the shim call cuBLAS and PyTorch's profiler
+// directly for a while, by rebinding what the dynamic linker has bound to the
+// shim. Two processes differ by more than the shim costs; one process and itself do not.
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -30,11 +30,12 @@ static void addBindings(const link_map &module, std::vector<Binding> &found) {
       const ElfW(Sym) &symbol = ((ElfW(Sym) *)entries[DT_SYMTAB])[ELF64_R_SYM(each.r_info)];
       const char *name = (char *)entries[DT_STRTAB] + symbol.st_name;
       void **slot = (void **)(module.l_addr + each.r_offset);
-      if (strncmp(name, "cublas", 6) || !isInShim(*slot))
+      const bool isPoolHook = strstr(name, "reportMemoryUsageToProfiler");
+      if ((!isPoolHook && strncmp(name, "cublas", 6)) || !isInShim(*slot))
         continue;
-      // The shim answers dlsym, but not dlvsym.
-      void *library = dlopen("libcublas.so.13", RTLD_LAZY | RTLD_NOLOAD);
-      void *real = dlvsym(library, name, "libcublas.so.13");
+      // The shim answers dlsym for cuBLAS, but not dlvsym.
+      void *library = dlopen(isPoolHook ? "libc10.so" : "libcublas.so.13", RTLD_LAZY | RTLD_NOLOAD);
+      void *real = isPoolHook ? dlsym(library, name) : dlvsym(library, name, "libcublas.so.13");
       if (!real)
         real = dlvsym(library, name, "libcublasLt.so.13");
       if (!real || mprotect((void *)((size_t)slot & -getpagesize()), 1, PROT_READ | PROT_WRITE))

@@ -88,6 +88,8 @@ def allocator():
 
     step, _ = training_step(128, 4)
     step()
+    # Without a limit, an expandable segment would first take the whole GPU.
+    torch.cuda.set_per_process_memory_fraction(0.02)
     try:
         torch.empty(1 << 45, device="cuda")
     except torch.OutOfMemoryError:

@@ -3,7 +3,7 @@
 All processes of a workload stay alive and take turns in a random order, so that
 each sees the same clocks and load. Two processes of one kind differ by some per
 cent, so there are several of each, and the figure is the median of their medians.
-Then each process with --no-pools is held against itself, with the shim bypassed.
+Then each process under the shim is held against itself, with the shim bypassed.
 Intervals are 95% ones, from resampling the processes.
 """
 
@@ -100,17 +100,20 @@ def measure(command: list[str], options: argparse.Namespace) -> str:
         medians.setdefault(worker.kind, []).append(statistics.median(worker.times))
     for kind, each in medians.items():
         print(f"  {kind}: {', '.join(f'{time * 1e6:.2f}' for time in each)} us")
-    paired = [
-        w.against_itself(options.rounds) for w in workers if w.kind == "--no-pools"
-    ]
+    paired = {
+        kind: [w.against_itself(options.rounds) for w in workers if w.kind == kind]
+        for kind in ("shim", "--no-pools")
+    }
     with ThreadPoolExecutor(len(workers)) as pool:
         list(pool.map(Worker.finish, workers))
     plain = medians.pop("plain")
     figures = [
         f"{statistics.median(plain) * 1e6:.2f} us",
-        f"shim {estimate(ratio, medians.pop('shim'), plain)}",
-        f"--no-pools {estimate(ratio, medians.pop('--no-pools'), plain)}",
-        f"--no-pools within a process {estimate(statistics.median, paired)}",
+        *(
+            f"{kind} {estimate(ratio, medians.pop(kind), plain)},"
+            f" within a process {estimate(statistics.median, ratios)}"
+            for kind, ratios in paired.items()
+        ),
         *(f"{kind} {ratio(each, plain):.2f}x" for kind, each in medians.items()),
     ]
     return "; ".join(figures)
