@@ -75,7 +75,12 @@ spellingsOf(SourceLocation Loc, const SourceManager &Sources) {
 static llvm::SmallVector<SourceLocation>
 separatorsOf(llvm::ArrayRef<Token> Call) {
   llvm::SmallVector<SourceLocation> Separators;
-  if (Call.size() < 3 || Call[1].isNot(tok::l_paren))
+  // No missing declaration explains a stray character.
+  const auto IsStray = [](const Token &Each) {
+    return Each.isOneOf(tok::unknown, tok::at);
+  };
+  if (Call.size() < 3 || Call[1].isNot(tok::l_paren) ||
+      llvm::any_of(Call, IsStray))
     return {};
   int Depth = 0;
   for (const Token &Each : Call.drop_front()) {
