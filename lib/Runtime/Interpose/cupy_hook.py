@@ -13,7 +13,7 @@ shim = ctypes.PyDLL(None)
 MemoryHook: Any = sys.modules["cupy.cuda.memory_hook"].MemoryHook
 
 
-class ShimHook(MemoryHook):
+class ShimHook(MemoryHook):  # type: ignore[misc]
     name = "cublas-shim"
     # Held by the class, since arrays are still freed while Python shuts down.
     allocated = shim.cublasShimCuPyAllocated

@@ -58,7 +58,7 @@ on_host = numpy.ones(COUNT, "float32")
 scale(handle, COUNT, two, on_host.ctypes.data, 1)  # fault: host-pointer: 'x'
 
 # Another thread takes the freed block again, with another size.
-made = []
+made: list[object] = []
 worker = threading.Thread(target=lambda: made.append(new(COUNT + 20)))
 worker.start()
 worker.join()
