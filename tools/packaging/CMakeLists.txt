@@ -69,12 +69,10 @@ install_in(linter share/doc/cublas-lint FILES ${Root}/README.md ${Root}/LICENSE)
 
 install_built(runtime bin cublas-confirm)
 install_built(runtime lib cublas-shim)
-if(TARGET cublas-shim-static)
-  install_built(runtime lib cublas-shim-static)
-  install_in(runtime lib FILES
-             ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cublas-shim-static.options)
-  install_in(runtime include DIRECTORY ${PROJECT_BINARY_DIR}/include/)
-endif()
+install_built(runtime lib cublas-shim-static)
+install_in(runtime lib FILES
+           ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cublas-shim-static.options)
+install_in(runtime include DIRECTORY ${PROJECT_BINARY_DIR}/include/)
 install_in(runtime share/doc/cublas-lint-runtime FILES ${Root}/LICENSE)
 
 set(CPACK_GENERATOR TGZ)
