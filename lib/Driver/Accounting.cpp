@@ -42,7 +42,10 @@ void Accounting::add(const Unit &File, const Lowered &Parsed) {
         {Where, IsNew ? Seen.Symbol : Call.Routine, Seen.Outcome, Seen.Error},
         Seen.Function};
   }
-  for (const report::Note &Header : Parsed.MissingHeaders) {
+  for (report::Note Header : Parsed.MissingHeaders) {
+    // A flag names it.
+    if (Header.Where.File.empty())
+      Header.Where.File = File.Compile.File;
     report::Location &First =
         MissingHeaders.try_emplace(Header.Message, Header.Where).first->second;
     First = std::min(First, Header.Where);
@@ -74,9 +77,11 @@ report::Coverage Accounting::settle(std::vector<report::Gap> &Gaps) {
     if (Call.Reason == Fate::CompileError &&
         !Failed.contains({Where.File, ""}) &&
         Reported.emplace(Where.File, Known.Function).second)
-      Gaps.push_back({Where, Known.Function,
-                      "it does not compile" +
-                          (Call.Detail.empty() ? "" : ": " + Call.Detail)});
+      Gaps.push_back(
+          {Where, Known.Function,
+           (Known.Function.empty() ? "it" : "its call of " + Call.Routine) +
+               " does not compile" +
+               (Call.Detail.empty() ? "" : ": " + Call.Detail)});
     Result.Unanalysed.push_back(Call);
   }
   if (!Calls.empty())

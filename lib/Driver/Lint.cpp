@@ -4,6 +4,7 @@
 #include "Driver/Accounting.h"
 #include "Driver/Groups.h"
 #include "Driver/Parsing/Modules.h"
+#include "Frontend/Frontend.h"
 #include "IR/Serialize.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -87,6 +88,21 @@ void mergeSources(std::vector<report::UnknownSource> &Sources) {
     return std::tie(B.Arguments, A.Kind, A.Name) <
            std::tie(A.Arguments, B.Kind, B.Name);
   });
+}
+
+/// A template that one file does not instantiate, another may.
+void preferInstances(std::map<const Lowered *, flow::Module> &Modules) {
+  std::set<report::Location> Instances;
+  std::vector<std::pair<report::Location, flow::Function *>> Bare;
+  for (flow::Module &Code : make_second_range(Modules))
+    for (flow::Function &Each : Code.Functions)
+      if (StringRef(Each.Symbol).starts_with(frontend::TemplatePrefix))
+        Bare.emplace_back(Code.locate(Each.Where), &Each);
+      else if (Each.size() != 0 && !Each.IsSystem)
+        Instances.insert(Code.locate(Each.Where));
+  for (auto &[Where, Template] : Bare)
+    if (Instances.contains(Where))
+      Template->Packed = "";
 }
 
 class Linter {
@@ -191,6 +207,7 @@ private:
         Entry->second = cantFail(flow::deserialize(Stored.Module));
       Inputs.push_back({&Entry->second, Each.File->Target, Each.IsLinted});
     }
+    preferInstances(Modules);
     std::deque<flow::Module> Unread;
     for (const std::string &File : Work.Unread) {
       flow::Module &Names = Unread.emplace_back();

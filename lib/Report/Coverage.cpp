@@ -93,8 +93,7 @@ void printCoverage(const Coverage &Counted, raw_ostream &OS) {
   OS << "Analysed " << Counted.Analysed << " of " << Total << " cuBLAS call"
      << (Total == 1 ? "" : "s");
   if (Counted.Blurred)
-    OS << " (" << Counted.Blurred
-       << " only in part, for missing headers or compile errors)";
+    OS << " (" << Counted.Blurred << " only in part)";
   std::map<Fate, unsigned> Counts;
   std::set<std::string> Macros;
   for (const UnanalysedCall &Call : Counted.Unanalysed) {

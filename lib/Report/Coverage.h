@@ -17,10 +17,10 @@ namespace cublas_lint::report {
 enum class Fate : unsigned char {
   Analysed,
   NotCublas, ///< It calls a function of the program's own, of the same name.
-  Blurred,   ///< Analysed, in a function with errors or undeclared names.
+  Blurred,   ///< Analysed, amid errors, undeclared names or unknown types.
   Failed,    ///< A crash, a timeout or a budget.
   CompileError,
-  Template, ///< One that is never instantiated.
+  Template, ///< In a part that only an instance would have lowered.
   Unused,
   Unreadable,
   NeedsMacros, ///< Which the user's or the database's flags do not define.

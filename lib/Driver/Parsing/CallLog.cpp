@@ -67,6 +67,7 @@ using Line = std::tuple<StringRef, unsigned, StringRef>;
 struct LoweredCall {
   bool IsCublas = false;
   StringRef Caller;
+  bool IsInBareTemplate = false;
 };
 
 /// Those of functions with a routine's name, by file, line and name.
@@ -83,7 +84,8 @@ std::map<Line, LoweredCall> loweredCalls(const flow::Module &Code) {
       StringRef Name = Callee.Name;
       if (Name = Name.substr(Name.rfind(':') + 1); isRoutineName(Name))
         Lowered[{Code.Files[Each.Where.File], Each.Where.Line, Name}] = {
-            Callee.IsSystem, Caller.Name};
+            Callee.IsSystem, Caller.Name,
+            StringRef(Caller.Symbol).starts_with(frontend::TemplatePrefix)};
     }
   for (const flow::DeviceCall &Each : Code.DeviceCalls)
     Lowered[{Code.Files[Each.Where.File], Each.Where.Line, Each.Symbol}] = {
@@ -161,14 +163,17 @@ void CallLog::judge(const flow::Module &Code, ArrayRef<Decl *> TopLevel,
     if (auto Entry = Find(Call); Entry != Lowered.end()) {
       Call.Function = Entry->second.Caller;
       Call.Outcome =
-          IsInFunction && !Inside.empty() ? Fate::Blurred : Fate::Analysed;
+          Entry->second.IsInBareTemplate || (IsInFunction && !Inside.empty())
+              ? Fate::Blurred
+              : Fate::Analysed;
       if (!Entry->second.IsCublas)
         Call.Outcome = Fate::NotCublas;
       continue;
     }
     if (IsInFunction)
       Call.Function = Around->Function->getQualifiedNameAsString();
-    if (IsInFunction && Around->Function->isDependentContext()) {
+    if (IsInFunction && Around->Function->isDependentContext() &&
+        Inside.empty()) {
       Call.Outcome = Fate::Template;
       continue;
     }

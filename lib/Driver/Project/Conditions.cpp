@@ -210,7 +210,8 @@ Way Conditions::choose(StringRef Macro, Test Accepts, int64_t Near) {
       if (!Value || Accepts(Value))
         Best = easier(Best, There);
       // A default under #ifndef gives way to a flag.
-      IsFixed |= There.isFree() && !There.Undefined.contains(Macro.str());
+      IsFixed |= There.Obstacle == Fate::NeedsMacros ||
+                 (There.isFree() && !There.Undefined.contains(Macro.str()));
     }
   if (Best.Obstacle && !IsFixed)
     for (int64_t Value : {Near, Near + 1})

@@ -37,7 +37,8 @@ static void findMove(ArrayRef<CompileCommand> Entries, Database &Result) {
   if (any_of(Entries, [&](const CompileCommand &Entry) {
         return !sys::path::is_absolute_gnu(Entry.Directory,
                                            sys::path::Style::windows) ||
-               isUnder(canonicalFolder(Entry.Directory), Home);
+               (sys::path::is_absolute(Entry.Directory) &&
+                isUnder(canonicalFolder(Entry.Directory), Home));
       }))
     return;
   for (const CompileCommand &Entry : Entries) {

@@ -28,7 +28,8 @@ bool FunctionBuilder::isBroken(const Expr *E) const {
 
 void FunctionBuilder::noteDamage(SourceLocation Where,
                                  const api::Routine *LostCall) {
-  if (!Lowering || Out.IsSystem || Out.IsDeviceOnly)
+  if (!Lowering || Out.IsSystem || Out.IsDeviceOnly ||
+      Lowering->isDependentContext())
     return;
   Damage &Known = Module.Damaged[Lowering];
   if (Known.Where.isInvalid() || (LostCall && !Known.LostCall))

@@ -35,7 +35,7 @@ void FunctionBuilder::destroy(Operand Address, QualType T) {
 
 void FunctionBuilder::finalize(const VarDecl &Variable) {
   const llvm::SaveAndRestore NoUnwinding(Cleanups, {});
-  if (Variable.isInvalidDecl())
+  if (Variable.isInvalidDecl() || !Variable.hasAttr<CleanupAttr>())
     standIn(flow::Omission::CompileError, {});
   else
     callWith(

@@ -622,7 +622,8 @@ FunctionBuilder::LValue FunctionBuilder::variable(const ValueDecl &Named) {
       Binding && Binding->getBinding())
     return lvalue(Binding->getBinding());
   const auto *Global = dyn_cast<VarDecl>(&Named);
-  if (!Global || Global->hasLocalStorage() || Global->isInvalidDecl())
+  if (!Global || Global->hasLocalStorage() || Global->isInvalidDecl() ||
+      Global->isTemplated())
     return {};
   const Operand Address =
       compute({.Op = Opcode::GlobalAddress, .Index = Module.global(*Global)});

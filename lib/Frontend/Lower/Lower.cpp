@@ -33,6 +33,9 @@ public:
               ? !Sources.isInSystemHeader(D->getLocation())
               : !isLibrary(*D))
         visit(*D);
+    for (const FunctionDecl *Pattern : Patterns)
+      if (!Instantiated.contains(Pattern) && usesCublas(*Pattern))
+        Builder.function(*Pattern);
     Builder.drain();
     findStatusMacros(Builder);
     for (const auto &[Function, Found] : Builder.Damaged)

@@ -168,9 +168,14 @@ void ModuleBuilder::describe(const FunctionDecl &Function,
   else if (Function.isInlined() || Function.getTemplateSpecializationKind() ==
                                        TSK_ImplicitInstantiation)
     Described.Link = flow::Linkage::Inline;
-  Described.Symbol = IsRoutine || Described.Link == flow::Linkage::Internal
-                         ? Described.Name
-                         : mangle(Function);
+  if (Function.isDependentContext()) {
+    Described.Link = flow::Linkage::Inline;
+    Described.Symbol = TemplatePrefix.str() + Described.Name;
+  } else {
+    Described.Symbol = IsRoutine || Described.Link == flow::Linkage::Internal
+                           ? Described.Name
+                           : mangle(Function);
+  }
 
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
       Method && Method->isImplicitObjectMemberFunction())
@@ -191,7 +196,6 @@ int32_t ModuleBuilder::function(const FunctionDecl &Function) {
   flow::Function Described;
   describe(Definition ? *Definition : Function, Described);
   const bool IsLowered = Definition && !routineOf(Function) &&
-                         !Definition->isDependentContext() &&
                          isFollowed(*Definition) &&
                          // Its call of cuBLAS is the one fault to report.
                          !(Described.IsDeviceOnly && namesRoutine(*Definition));

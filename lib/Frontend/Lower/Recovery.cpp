@@ -11,16 +11,18 @@ namespace cublas_lint::frontend {
 using namespace clang;
 
 bool hasErrors(const Expr *E) {
-  return E->containsErrors() && anyNode(E, [](const Stmt &Node) {
-           const auto *Part = dyn_cast<Expr>(&Node);
-           const auto *Cast = dyn_cast<CastExpr>(&Node);
-           return Part &&
-                  (isa<RecoveryExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(
-                       Part)
-                       ? Part->containsErrors()
-                       : Part->getType().isNull() || Part->isTypeDependent() ||
-                             (Cast && Cast->getCastKind() == CK_Dependent));
-         });
+  // In a template that is lowered as written, this is just as unknown.
+  if (!E->containsErrors())
+    return E->isInstantiationDependent();
+  return anyNode(E, [](const Stmt &Node) {
+    const auto *Part = dyn_cast<Expr>(&Node);
+    const auto *Cast = dyn_cast<CastExpr>(&Node);
+    return Part &&
+           (isa<RecoveryExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(Part)
+                ? Part->containsErrors()
+                : Part->getType().isNull() || Part->isTypeDependent() ||
+                      (Cast && Cast->getCastKind() == CK_Dependent));
+  });
 }
 
 /// CUDA and cuBLAS overload some of their C functions, only to convert an

@@ -125,11 +125,11 @@ void FunctionBuilder::lowerFunction(const FunctionDecl &Function) {
   if (Function.hasAttr<WeakAttr>() ||
       isa<CoroutineBodyStmt>(Function.getBody()))
     mayNotRun();
-  if (Constructor) {
+  if (Constructor && !Function.isDependentContext()) {
     initializeMembers(*Constructor);
     brokenInitializers(*Constructor);
   }
-  if (isa<CXXDestructorDecl>(Function))
+  if (isa<CXXDestructorDecl>(Function) && !Function.isDependentContext())
     Epilogue.To = newLabel();
   if (Method && Method->isLambdaStaticInvoker()) {
     llvm::SmallVector<Operand> Arguments(1);
@@ -201,10 +201,11 @@ void FunctionBuilder::staticLocal(const VarDecl &Variable) {
 
 void FunctionBuilder::local(const VarDecl &Variable) {
   Here = Module.place(Variable.getLocation());
-  if (Variable.isInvalidDecl())
+  if (Variable.isInvalidDecl() ||
+      Variable.getType()->isInstantiationDependentType())
     return brokenVariable(Variable);
   InScope.push_back(&Variable);
-  if (Variable.isStaticLocal())
+  if (Variable.isStaticLocal() && !Variable.isTemplated())
     return staticLocal(Variable);
   if (!Variable.hasLocalStorage())
     return;
