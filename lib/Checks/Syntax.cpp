@@ -1,5 +1,7 @@
 #include "Checks/Syntax.h"
 
+#include "IR/BareTemplates.h"
+
 namespace cublas_lint::checks {
 
 bool WrittenCall::isLowered() const {
@@ -7,6 +9,7 @@ bool WrittenCall::isLowered() const {
   return llvm::any_of(Code.Functions, [&](const flow::LinkedFunction &Each) {
     // A lambda's name begins with that of the function around it.
     return Each.Code->Name.starts_with(Match.Function) &&
+           !flow::isBareTemplate(*Each.Code) &&
            llvm::any_of(Each.body().Code, [&](const flow::Instruction &Next) {
              return Next.Where.Line == Where.Line &&
                     Each.Home->Code->locate(Next.Where) == Where;

@@ -16,7 +16,8 @@ struct WrittenCall {
   const flow::MatchedCall &Match;
   const api::Routine &Routine;
 
-  /// Whether the IR has this call too. If so, the interpreter knows more of it.
+  /// Whether the IR has this call too, outside a bare template. If so, the
+  /// interpreter knows more of it.
   bool isLowered() const;
   /// Appends a finding at Where.
   flow::Suspicion &suspect(flow::Place Where, llvm::StringRef Operand,

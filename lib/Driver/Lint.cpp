@@ -4,7 +4,7 @@
 #include "Driver/Accounting.h"
 #include "Driver/Groups.h"
 #include "Driver/Parsing/Modules.h"
-#include "Frontend/Frontend.h"
+#include "IR/BareTemplates.h"
 #include "IR/Serialize.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -96,7 +96,7 @@ void preferInstances(std::map<const Lowered *, flow::Module> &Modules) {
   std::vector<std::pair<report::Location, flow::Function *>> Bare;
   for (flow::Module &Code : make_second_range(Modules))
     for (flow::Function &Each : Code.Functions)
-      if (StringRef(Each.Symbol).starts_with(frontend::TemplatePrefix))
+      if (flow::isBareTemplate(Each))
         Bare.emplace_back(Code.locate(Each.Where), &Each);
       else if (Each.size() != 0 && !Each.IsSystem)
         Instances.insert(Code.locate(Each.Where));

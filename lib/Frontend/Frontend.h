@@ -18,10 +18,6 @@ class Preprocessor;
 
 namespace cublas_lint::frontend {
 
-/// Starts the symbol of a template that has cuBLAS calls and no instance. It is
-/// lowered as written, and what depends on its parameters is unknown.
-inline constexpr llvm::StringLiteral TemplatePrefix = "<template>";
-
 struct CompileError {
   clang::SourceLocation Where;
   std::string Message;

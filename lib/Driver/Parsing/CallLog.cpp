@@ -2,6 +2,7 @@
 
 #include "Driver/Project/Outline.h"
 #include "Driver/Project/Paths.h"
+#include "IR/BareTemplates.h"
 
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -84,8 +85,7 @@ std::map<Line, LoweredCall> loweredCalls(const flow::Module &Code) {
       StringRef Name = Callee.Name;
       if (Name = Name.substr(Name.rfind(':') + 1); isRoutineName(Name))
         Lowered[{Code.Files[Each.Where.File], Each.Where.Line, Name}] = {
-            Callee.IsSystem, Caller.Name,
-            StringRef(Caller.Symbol).starts_with(frontend::TemplatePrefix)};
+            Callee.IsSystem, Caller.Name, flow::isBareTemplate(Caller)};
     }
   for (const flow::DeviceCall &Each : Code.DeviceCalls)
     Lowered[{Code.Files[Each.Where.File], Each.Where.Line, Each.Symbol}] = {
@@ -126,6 +126,16 @@ void CallLog::see(const Token &Next, const SourceManager &Sources) {
       Last != std::array{tok::star, tok::kw_char})
     Name = Next;
   Last = {Next.getKind(), Last[0]};
+}
+
+void CallLog::rejectCallsAt(ArrayRef<report::Note> SyntaxErrors) {
+  for (ParsedCall &Call : Calls)
+    for (const auto &[Where, Message] : SyntaxErrors)
+      if (Call.Outcome == Fate::Blurred && Where.File == Call.Where.File &&
+          Where.Line == Call.Where.Line && Where.Column > Call.Where.Column) {
+        Call.Outcome = Fate::CompileError;
+        Call.Error = Message;
+      }
 }
 
 void CallLog::judge(const flow::Module &Code, ArrayRef<Decl *> TopLevel,

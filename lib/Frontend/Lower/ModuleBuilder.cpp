@@ -4,6 +4,7 @@
 #include "Frontend/Lower/FunctionBuilder.h"
 #include "Frontend/Lower/Tokens.h"
 #include "Frontend/Lower/Types.h"
+#include "IR/BareTemplates.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/CXXInheritance.h"
@@ -170,7 +171,7 @@ void ModuleBuilder::describe(const FunctionDecl &Function,
     Described.Link = flow::Linkage::Inline;
   if (Function.isDependentContext()) {
     Described.Link = flow::Linkage::Inline;
-    Described.Symbol = TemplatePrefix.str() + Described.Name;
+    Described.Symbol = flow::BareTemplatePrefix.str() + Described.Name;
   } else {
     Described.Symbol = IsRoutine || Described.Link == flow::Linkage::Internal
                            ? Described.Name
