@@ -80,6 +80,7 @@ enum class Role : uint8_t {
   Object,    ///< A handle or descriptor that must be alive.
   NewObject, ///< Where a handle or descriptor is created.
   Stream,
+  MathMode, ///< A cublasMath_t.
   Enum,
   Letter, ///< A legacy character that stands for a value of an enumeration.
   Size,
@@ -178,6 +179,12 @@ enum HandleAttribute : uint8_t {
   HandleWorkspaceSize = 3,
 };
 
+/// Of cublasMath_t, whose higher bits are flags.
+inline constexpr int64_t MathModeMask = 15, TF32Math = 3;
+/// A product descriptor's attribute, and two of its values.
+inline constexpr int64_t MatmulComputeType = 0, Compute16F = 64,
+                         ComputeFastTF32 = 77;
+
 struct Attribute {
   ObjectKind Object;
   int64_t Id;
@@ -237,6 +244,8 @@ struct Routine {
   bool IsCompute;            ///< Queues work on Stream.
   bool IsTransfer;           ///< Copies operand 0 to operand 1.
   bool IsBlocking;           ///< Returns once Stream has finished its work.
+  bool UsesTensorCores;      ///< A general product, which math modes apply to.
+  const char *Computes;      ///< "y = alpha * x + y", or null.
   const Formula *Stream;     ///< Null: the default stream, or no work at all.
   const Formula *GroupCount; ///< Operands and constraints hold for each group.
   std::span<const Parameter> Parameters;

@@ -1,4 +1,5 @@
 // Links the modules, runs the interpreter with the checks, and gathers results.
+#include "Checks/Describe.h"
 #include "Checks/Registry.h"
 #include "Checks/Tally.h"
 #include "Checks/Tracer.h"
@@ -25,6 +26,11 @@ public:
     if (!Call.At.IsRepeat)
       Counts.count(Call, Options);
     Traces.observe(Call);
+    if (Options.Describes && !Call.At.IsRepeat &&
+        Call.At.Heap.Code.functionAt(Call.At.site()).Home->IsLinted)
+      if (std::string Text = describeComputation(Call); !Text.empty())
+        Descriptions.insert({Call.At.Heap.Code.locate(Call.At.site()),
+                             routineName(Call).str() + "\n" + Text});
     EnabledChecks::cublasCall(Call, Found);
     for (flow::Suspicion &Each : Found)
       noteCallers(Each, Call.At);
@@ -39,6 +45,7 @@ public:
 
   Tally Counts;
   Tracer Traces;
+  std::set<report::Note> Descriptions;
 
 private:
   const Settings &Options;
@@ -122,6 +129,7 @@ report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Given) {
                      Checks.program({Code, Known ? &*Known : nullptr, Fates,
                                      Explored.Findings}));
 
+  llvm::append_range(Out.Descriptions, Checks.Descriptions);
   Out.Traces = Checks.Traces.finish(Code, Explored);
   Out.Findings = select(Code, std::move(Explored.Findings));
   Out.Stats = Checks.Counts.total(Code, Out.Findings, Explored.Withheld);

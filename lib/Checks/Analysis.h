@@ -45,6 +45,8 @@ struct Settings {
   std::vector<std::string> Disabled;
   /// The lines that Results::Traces is to describe.
   std::vector<report::Location> Traced;
+  /// Results::Descriptions is to say what each call computes.
+  bool Describes = false;
 
   /// Lookup gives the value of a key of CheckOptions, if it is set.
   static llvm::Expected<Settings>

@@ -5,11 +5,13 @@
 
 namespace cublas_lint::checks {
 
-static constexpr std::array<llvm::StringRef, 5> Options{
-    "cublas-host-pointer.DeviceMemory", "cublas-host-pointer.HostMemory",
+static constexpr std::array<llvm::StringRef, 6> Options{
+    "cublas-host-pointer.DeviceMemory",
+    "cublas-host-pointer.HostMemory",
     "cublas-host-pointer.SharedMemory",
     "cublas-host-pointer.PageableMemoryAccess",
-    "cublas-unchecked-status.CheckCleanup"};
+    "cublas-unchecked-status.CheckCleanup",
+    "cublas-layout-mismatch.Describe"};
 
 llvm::ArrayRef<llvm::StringRef> optionNames() { return Options; }
 
@@ -24,7 +26,8 @@ llvm::Expected<Settings> Settings::read(
       if (!Name.trim().empty())
         List->push_back(Name.trim().ltrim(':').str());
   }
-  for (bool *Flag : {&Read.PageableMemoryAccess, &Read.CheckCleanupStatus}) {
+  for (bool *Flag : {&Read.PageableMemoryAccess, &Read.CheckCleanupStatus,
+                     &Read.Describes}) {
     const llvm::StringRef Key = Keys.consume_front();
     const std::string Text = Lookup(Key).value_or("false");
     const std::optional<bool> Parsed =

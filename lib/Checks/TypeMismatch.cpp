@@ -131,6 +131,10 @@ static void checkType(CublasCall &Call, Access &Operand, Casts &Seen,
                        routineName(Call), verb(Operand), Operand.Shape->Name,
                        api::typeName(Operand.Type)),
                Found);
+  // A result of the same size does harm only once it is read as the other type.
+  if (IsOnlyDeclared && Operand.Writes == Truth::Yes &&
+      Operand.Reads != Truth::Yes && api::typeSize(Held) == Operand.ElementSize)
+    Made.Finding.Level = report::Severity::Warning;
   if (IsCast) {
     Seen.Differing.push_back(
         {Operand.Pointer.Region, Operand.Type, Call.At.Now.Path});

@@ -187,8 +187,9 @@ private:
   }
 
   std::string keyFor(const Job &Work) const {
-    std::string Bytes = toBytes(Run.ToolVersion, Run.Traced, Work.IsWhole,
-                                managesHeap(Work), Work.Config->analysisKey());
+    std::string Bytes =
+        toBytes(Run.ToolVersion, Run.Traced, Run.Describes, Work.IsWhole,
+                managesHeap(Work), Work.Config->analysisKey());
     for (const std::string &File : Work.Unread)
       Bytes += toBytes(File, Run.Disk.answer(File, Question::Contents));
     for (const Member &Each : Work.Members)
@@ -221,6 +222,7 @@ private:
     Options.PageableMemoryAccess |= managesHeap(Work);
     Options.WholeProgram = Work.IsWhole;
     Options.Traced = Run.Traced;
+    Options.Describes = Run.Describes;
     std::string Bytes = toBytes(checks::analyze(Inputs, Options));
     if (Run.KeepsStore)
       Run.Store.put(Work.Key, Bytes);
@@ -235,6 +237,7 @@ private:
     append_range(Readings.back().Findings, Part->Findings);
     append_range(Result.All.Gaps, Part->Gaps);
     append_range(Result.All.Traces, Part->Traces);
+    append_range(Result.All.Descriptions, Part->Descriptions);
     // The same whether or not a program without cuBLAS was left out.
     if (Part->Stats.Calls == 0 && Part->Gaps.empty())
       return true;

@@ -113,6 +113,7 @@ struct Results {
   std::vector<Finding> Findings; ///< Sorted.
   std::vector<Gap> Gaps;         ///< Sorted.
   Statistics Stats;
+  std::vector<Note> Descriptions; ///< For --describe: what each call computes.
   std::vector<Note> Traces; ///< For --trace: a line, and what is known there.
 };
 

@@ -59,6 +59,9 @@ public:
         if (Lost.IsFailure)
           diag(locate(Lost.Where, Sources), "%0", DiagnosticIDs::Remark)
               << report::describe(Lost);
+      for (const report::Note &Each : Analysis->results().Descriptions)
+        diag(locate(Each.Where, Sources), "%0", DiagnosticIDs::Remark)
+            << Each.Message;
     }
     for (const report::Finding &Found : Analysis->results().Findings)
       if (Found.Check == Name)

@@ -1,7 +1,7 @@
 // --trace says what the engine knows at a line. The argument of any function
 // with no body can be asked about in this way.
 //
-// RUN: cublas-lint %s --trace %s:%(line+11) | FileCheck %s --check-prefix=KNOWN
+// RUN: cublas-lint --no-context %s --trace %s:%(line+11) | FileCheck %s --check-prefix=KNOWN
 #include "../Checks/Inputs/prelude.h"
 
 void inspect(int, const void *, const void *, const void *);
@@ -20,7 +20,7 @@ void values(cublasHandle_t h, int n) {
   // KNOWN-NEXT:   freed: device memory of 8 bytes, {{.*}}, freed at line [[@LINE-7]]
 }
 
-// RUN: cublas-lint %s --trace %s:%(line+2) | FileCheck %s --check-prefix=PATHS
+// RUN: cublas-lint --no-context %s --trace %s:%(line+2) | FileCheck %s --check-prefix=PATHS
 static void scale(cublasHandle_t h, float *x) {
   OK(cublasSscal(h, 16, &one, x, 1));
 }
@@ -39,11 +39,11 @@ void choose(cublasHandle_t h) {
 }
 
 // --stats gives the same reasons.
-// RUN: cublas-lint %s --stats 2>&1 | FileCheck %s --check-prefix=STATS
+// RUN: cublas-lint --no-context %s --stats 2>&1 | FileCheck %s --check-prefix=STATS
 // STATS: pointers suspicions lost to
 // STATS: 1 1 a definition that was not found
 
-// RUN: cublas-lint %s --trace %s:1 | FileCheck %s --check-prefix=NONE
+// RUN: cublas-lint --no-context %s --trace %s:1 | FileCheck %s --check-prefix=NONE
 // NONE: No path reaches a call on this line
-// RUN: not cublas-lint %s --trace %s 2>&1 | FileCheck %s --check-prefix=USAGE
+// RUN: not cublas-lint --no-context %s --trace %s 2>&1 | FileCheck %s --check-prefix=USAGE
 // USAGE: --trace takes FILE:LINE

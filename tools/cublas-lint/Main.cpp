@@ -1,5 +1,6 @@
 // The steps of the command, and its exit code. docs/command-line.md describes
 // it.
+#include "Describe.h"
 #include "DumpIR.h"
 #include "Editing.h"
 #include "Filters.h"
@@ -64,14 +65,15 @@ Expected<ExitCode> run() {
   Expected<driver::Configurations> Configs = readConfigurations();
   if (!Configs)
     return Configs.takeError();
-  if (!writesDatabase() && !dumpsIR() && !traces())
+  if (!writesDatabase() && !dumpsIR() && !traces() && !describes())
     return lintAndReport(*Configs);
   Expected<std::unique_ptr<Pass>> Loaded = load(request(), *Configs);
   if (!Loaded)
     return Loaded.takeError();
-  if (Error Failure = dumpsIR()  ? dumpIR(**Loaded)
-                      : traces() ? trace(**Loaded)
-                                 : writeDatabase((*Loaded)->Whole))
+  if (Error Failure = dumpsIR()     ? dumpIR(**Loaded)
+                      : traces()    ? trace(**Loaded)
+                      : describes() ? describe(**Loaded)
+                                    : writeDatabase((*Loaded)->Whole))
     return Failure;
   return Clean;
 }

@@ -113,6 +113,8 @@ class Routine:
     is_compute: bool
     is_transfer: bool
     is_blocking: bool
+    uses_tensor_cores: bool
+    computes: str | None
     stream: Formula | None
     group_count: Formula | None
     parameters: tuple[Parameter, ...]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 
 from .constraint import FAULTS, build_constraint
 from .effect import build_effect
@@ -37,6 +38,7 @@ class RoutineBuilder:
         self.constraints: list[Constraint] = []
         self.in_place: dict[tuple[str, str], Formula] = {}
         self.effects: list[Effect] = []
+        self.computes: str | None = None
         self.result: OperandBuilder | None = None
         for slot in self.signature.slots:
             is_enumerator = not self.is_legacy and not slot.is_array
@@ -55,6 +57,7 @@ class RoutineBuilder:
             "increments": self._increments,
             "in-place": self._in_place,
             "does": self._effect,
+            "computes": self._computes,
         }
         with statement.blamed():
             handlers[statement.keyword](statement)
@@ -88,6 +91,11 @@ class RoutineBuilder:
     def _effect(self, statement: Statement) -> None:
         kind, listed = statement.match(r"(\w+)\((.*)\)").groups()
         self.effects.append(build_effect(self.scope, kind, listed))
+
+    def _computes(self, statement: Statement) -> None:
+        formula, symbols = statement.match(r"(\w+ = .+?)(?: for (.+))?").groups("")
+        if self.computes is None and re.search(symbols, self.signature.symbol):
+            self.computes = formula
 
     def _operand(self, statement: Statement) -> None:
         name, shape, when = statement.match(r"(\w+) = (.+?)(?: when (.+))?").groups()
@@ -195,6 +203,8 @@ class RoutineBuilder:
             is_compute=is_compute,
             is_transfer=is_transfer,
             is_blocking=(is_compute or is_transfer) and blocks == TRUE,
+            uses_tensor_cores=self.scope.name("tensor_cores") == TRUE,
+            computes=self.computes,
             stream=self._stream(is_compute),
             group_count=self.scope.find("group_count"),
             parameters=tuple(map(self._parameter, self.signature.slots)),

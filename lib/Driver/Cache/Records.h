@@ -84,7 +84,7 @@ struct RecordSchema {
       Visit(X.Calls, X.Right, X.Wrong, X.Undecided, X.Functions, X.Skipped,
             X.OverBudget, X.UnknownSources, X.Losses);
     else
-      Visit(X.Findings, X.Gaps, X.Stats, X.Traces);
+      Visit(X.Findings, X.Gaps, X.Stats, X.Traces, X.Descriptions);
   }
 };
 

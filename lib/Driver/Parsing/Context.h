@@ -32,6 +32,7 @@ struct Context {
   /// Changes with every build of this program and of Clang.
   std::string ToolVersion;
   std::vector<report::Location> Traced; ///< By --trace.
+  bool Describes = false;               ///< By --describe.
   Effort Spent;
 };
 
