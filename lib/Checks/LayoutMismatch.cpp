@@ -39,15 +39,16 @@ bool divides(flow::Algebra &Math, Polynomial Part, Polynomial Whole) {
          Math.divideExactly(Whole, Part.Constant);
 }
 
-/// Whether the program means two sizes to be different things.
+/// Whether the program means two sizes to be different things. A caller may tie
+/// two parameters, unless the function itself counts runs by one of them.
 bool mayDiffer(flow::Algebra &Math, const flow::Conditions &Path, Polynomial A,
-               Polynomial B, bool TrustsAnySize) {
+               Polynomial B, bool TrustsAnySize, bool CountsRuns) {
   const Polynomial Difference = Math.sub(A, B);
   const flow::LossKind Why = Math.lossOf(Difference).Why;
   return Path.holds(Math, Difference) != Truth::No &&
          !Math.isBlurred(Difference) &&
          (TrustsAnySize || Why == flow::LossKind::Nothing ||
-          Why == flow::LossKind::UnseenCaller);
+          (Why == flow::LossKind::UnseenCaller && CountsRuns));
 }
 
 std::optional<Mismatch> compare(flow::Algebra &Math,
@@ -63,7 +64,8 @@ std::optional<Mismatch> compare(flow::Algebra &Math,
     const std::optional<Polynomial> Stride =
         Math.divideExactly(Path.resolve(Math, Outer.Bytes), Seen.ElementBytes);
     if (!Stride || Stride->is(1) ||
-        !mayDiffer(Math, Path, *Stride, Seen.Leading, IsType))
+        !mayDiffer(Math, Path, *Stride, Seen.Leading, IsType,
+                   Outer.Count == Seen.Leading))
       continue;
     const Polynomial Offset = Math.sub(Seen.Start, Stored.Start);
     if (Offset.is(0) && Seen.Columns == *Stride && Seen.Leading == Seen.Rows)
@@ -214,7 +216,9 @@ class LayoutMismatch final : public Check {
                                      const View &Seen) const {
     for (const Indexing *Use : Data.indexings(Seen.Of)) {
       const std::optional<Mismatch> Found = compare(Math, Path, Seen, *Use);
-      if (!Found || !Data.showsLayout(*Use))
+      // Code on another arm of a branch may lay the same buffer out otherwise.
+      if (!Found || !Data.showsLayout(*Use) ||
+          !Path.contradictions(Use->Path).empty())
         continue;
       // Another call that has it right shows that this one is a reshape.
       for (const ViewingCall &Call : Calls)

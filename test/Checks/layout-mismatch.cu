@@ -149,6 +149,13 @@ void aKernelReadsTheResult(cublasHandle_t h, float *a, float *b, float *bias) {
   rectify<<<M, N>>>(d, N);
 }
 
+void anotherArmAndTiedParameters(cublasHandle_t h, int own, float *a, int rows, int columns, int depth, float *x, float *y) {
+  if (own)
+    fill<<<1, 1>>>(a, depth, columns);
+  else
+    OK(cublasSgemv(h, OP_N, rows, columns, &one, a, rows, x, 1, &zero, y, 1));
+}
+
 void ltOrder(cublasLtHandle_t lt, cublasLtMatmulDesc_t product, cublasLtMatrixLayout_t other, float *b, float *c) {
   cublasLtMatrixLayout_t columns, rows;
   const cublasLtOrder_t order = CUBLASLT_ORDER_ROW;

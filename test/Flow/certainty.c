@@ -193,3 +193,11 @@ const char *aTableThatCountsFromOne(cublasHandle_t h) {
   OK(cublasIsamax(h, 5, deviceFloats(5), 1, &wettest));
   return names[wettest];
 }
+
+// The macro makes the call again, but only after it has failed.
+#define TWICE(call) if ((call) != 0) { printf("%x", call); exit(1); }
+void aFailedCallHasNoEffect(void) {
+  cublasHandle_t h;
+  TWICE(cublasCreate(&h));
+  TWICE(cublasDestroy(h));
+}

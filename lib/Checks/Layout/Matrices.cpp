@@ -156,6 +156,7 @@ Matrices::FirstAccess Matrices::begin(const flow::Moment &At,
                .Start = Use.Pointer.Number,
                .Kind =
                    Use.IsWrite ? Indexing::Use::Write : Indexing::Use::Read};
+  New.Path = At.Now.Path;
   FirstAccess First{Indexings.size(), Use.Stored};
   for (const flow::RunningLoop *Each : At.Loops)
     First.Loops.push_back(Each->Started);

@@ -37,6 +37,7 @@ struct Indexing {
   /// A write's values depend on the position; a read's loop does more with the
   /// indices than visit each element.
   bool DependsOnPosition = false;
+  flow::Conditions Path; ///< On which it was seen.
 };
 
 class Matrices {

@@ -10,8 +10,33 @@
 namespace cublas_lint::flow {
 
 Value Interpreter::status() {
-  return Value::integer(Mode == Entry::Failing ? Math.fresh(SymbolKind::Blurred)
-                                               : Polynomial());
+  if (Mode != Entry::Failing)
+    return Value::integer({});
+  const Polynomial Status = Math.fresh(SymbolKind::Blurred);
+  State Any;
+  Statuses[Algebra::asSymbol(Status)] = moment(Any).site();
+  return Value::integer(Status);
+}
+
+/// A call takes effect before its status is tested. If the test shows that it
+/// failed, it may have created or freed nothing.
+void Interpreter::undoFailedCalls(State &S, Polynomial Test) {
+  llvm::SmallVector<Symbol> Tested;
+  Math.leaves(Test, Tested);
+  for (const Symbol Each : Tested) {
+    const Site Failed = Statuses.lookup(Each);
+    if (Failed == 0 || S.Path.holds(Math, Algebra::of(Each)) == Truth::No)
+      continue;
+    llvm::SmallVector<RegionId> Touched;
+    S.Objects.forEach([&](RegionId Id, const Object &Contents) {
+      if (Contents.Freed == Failed || Heap.region(Id).Allocation == Failed)
+        Touched.push_back(Id);
+    });
+    for (const RegionId Id : Touched) {
+      Heap.edit(S, Id).Freed = 0;
+      Heap.escape(S, Value::pointer(Id));
+    }
+  }
 }
 
 void Interpreter::announceUnreachable(

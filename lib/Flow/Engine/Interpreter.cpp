@@ -90,6 +90,8 @@ void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
       const int32_t Target = Holds ? Next.Target : Next.Index;
       if (!Taking.Path.assume(Math, Test, Holds))
         return;
+      if (Mode == Entry::Failing)
+        undoFailedCalls(Taking, Test);
       Taking.HasSkippedLoop |= Tested && Tested->Turn == 0 &&
                                Target == Tested->End + 1 && !MayBeSkipped;
       send(In, Target, std::move(Taking));

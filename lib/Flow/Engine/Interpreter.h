@@ -163,6 +163,7 @@ private:
   void applyDeclarations(Frame &In, State &S, const Instruction &Next,
                          const LinkedFunction *Callee);
   Value status();
+  void undoFailedCalls(State &S, Polynomial Test);
 
   // LibraryCalls.
   Value callModel(State &S, const Invocation &Made);
@@ -202,6 +203,7 @@ private:
 
   Suspicions Findings;
   Certainty Verdicts;
+  llvm::DenseMap<Symbol, Site> Statuses; ///< For Entry::Failing.
   /// For runAlone: the objects whose fields were named.
   std::optional<std::map<int32_t, std::vector<Value>>> FieldOwners;
   /// Paths that reach the same code in runs of their own.
