@@ -180,6 +180,15 @@ private:
     }
   }
 
+  static std::vector<unsigned> architectures(const Job &Work) {
+    std::vector<unsigned> All;
+    for (const Member &Each : Work.Members)
+      append_range(All, Each.File->Compile.Architectures);
+    sort(All);
+    All.erase(llvm::unique(All), All.end());
+    return All;
+  }
+
   static bool managesHeap(const Job &Work) {
     return any_of(Work.Members, [](const Member &Each) {
       return Each.IsLinted && Each.File->Compile.ManagesHeap;
@@ -187,9 +196,9 @@ private:
   }
 
   std::string keyFor(const Job &Work) const {
-    std::string Bytes =
-        toBytes(Run.ToolVersion, Run.Traced, Run.Describes, Work.IsWhole,
-                managesHeap(Work), Work.Config->analysisKey());
+    std::string Bytes = toBytes(
+        Run.ToolVersion, Run.Traced, Run.Describes, Work.IsWhole,
+        managesHeap(Work), architectures(Work), Work.Config->analysisKey());
     for (const std::string &File : Work.Unread)
       Bytes += toBytes(File, Run.Disk.answer(File, Question::Contents));
     for (const Member &Each : Work.Members)
@@ -221,6 +230,7 @@ private:
     checks::Settings Options = Work.Config->Settings;
     Options.PageableMemoryAccess |= managesHeap(Work);
     Options.WholeProgram = Work.IsWhole;
+    Options.Architectures = architectures(Work);
     Options.Traced = Run.Traced;
     Options.Describes = Run.Describes;
     std::string Bytes = toBytes(checks::analyze(Inputs, Options));

@@ -1,5 +1,13 @@
 // RUN: %check %s
 //
+// The layout of FP8 depends on the GPU, which the compile command may name.
+// RUN: not cublas-lint --checks='-*,cublas-invalid-argument' %s -- -gencode arch=compute_90a,code=sm_90a 2>&1 | FileCheck %s --check-prefix=HOPPER
+// RUN: not cublas-lint --checks='-*,cublas-invalid-argument' %s -- -arch=sm_80 2>&1 | FileCheck %s --check-prefix=OLDER
+// RUN: not cublas-lint --checks='-*,cublas-invalid-argument' %s -- -arch sm_100 2>&1 | FileCheck %s --check-prefix=NEWER
+// HOPPER: 4 errors, 1 warning.
+// OLDER: 3 errors, 2 warnings.
+// NEWER: 3 errors, 1 warning.
+//
 // What cuBLASLt demands of FP8 data, epilogues and algorithms, and rules of v2.
 #include "Inputs/prelude.h"
 #include <cublasLt.h>

@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -209,7 +210,18 @@ private:
     return false;
   }
 
+  /// -arch, -gencode and their kin all name a GPU as sm_90a or compute_90.
+  void readArchitectures(StringRef Word) {
+    static const Regex Name(
+        "(^|[=,\"[])(sm|compute)_([0-9]+)[af]?([],\"].*|$)");
+    for (SmallVector<StringRef> Parts; Name.match(Word, &Parts);
+         Word = Parts[4])
+      if (unsigned Number = 0; !Parts[3].getAsInteger(10, Number))
+        Result.Architectures.push_back(Number);
+  }
+
   void readFlag(StringRef Word, bool ForNvcc) {
+    readArchitectures(Word);
     if (Word.consume_front("@"))
       readFile(Word, ForNvcc);
     else if (Word.consume_front("-Wp,"))

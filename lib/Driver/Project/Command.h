@@ -41,6 +41,7 @@ struct Command {
   std::string Output;
   bool Links = true;
   bool ManagesHeap = false;
+  std::vector<unsigned> Architectures; ///< The GPUs it names, as in sm_90.
   std::vector<std::string> UnreadOptionFiles;
   /// What it was read from.
   std::vector<std::string> Words;
