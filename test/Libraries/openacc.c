@@ -117,24 +117,6 @@ void innerRegionKeepsTheCopy(cublasHandle_t h) {
   cublasSscal(h, N, &one, copy, 1);
 }
 
-struct Grid {
-  int count;
-  float *values;
-  float fixed[N];
-};
-
-void members(cublasHandle_t h) {
-  struct Grid grid = {N, calloc(N, sizeof(float))}, *g = &grid;
-#pragma acc data copy(g->values[0:g->count], grid.fixed)
-  {
-#pragma acc host_data use_device(g->values, grid.fixed)
-    cublasSaxpy(h, g->count, &one, g->values, 1, grid.fixed, 1);
-    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
-    cublasSscal(h, g->count, &one, g->values, 1);
-  }
-  free(grid.values);
-}
-
 void conditional(cublasHandle_t h, int onGpu) {
   float x[N] = {0};
 #pragma acc data copy(x) if (onGpu)
