@@ -103,25 +103,12 @@ static bool isSelfContained(llvm::StringRef Header) {
       [&](llvm::StringRef Part) { return Header.contains(Part); });
 }
 
-static bool isBesideCublas(SourceLocation Where, const Decl &D) {
-  return Where.isValid() &&
-         fileNamesRoutine(Where, D.getASTContext().getSourceManager());
-}
-
-/// A kernel's body shows how it indexes and which buffers it writes. Other
-/// device code matters only where it may call cuBLAS, or is near those calls.
+/// A kernel's body shows how it indexes and which buffers it writes. Device
+/// code is dear to parse, so it is read only near the calls of cuBLAS.
 static bool needsDeviceBody(const FunctionDecl &Function) {
-  return Function.hasAttr<CUDAGlobalAttr>() ||
-         isBesideCublas(Function.getLocation(), Function);
-}
-
-/// Instances of device templates are dear to make, and some files have
-/// hundreds.
-static bool followsDeviceCode(const FunctionDecl &Function) {
-  return needsDeviceBody(Function) &&
-         (!Function.isTemplateInstantiation() ||
-          isBesideCublas(Function.getLocation(), Function) ||
-          isBesideCublas(Function.getPointOfInstantiation(), Function));
+  return Function.getLocation().isValid() &&
+         fileNamesRoutine(Function.getLocation(),
+                          Function.getASTContext().getSourceManager());
 }
 
 bool needsBody(const Decl &Function) {
@@ -146,7 +133,7 @@ bool isFollowed(const FunctionDecl &Function) {
                    Function.isDefaulted() || Function.isImplicit()
                ? isThinTemplate(Function)
                : isVendoredHelper(Function);
-  return !isDeviceOnly(Function) || followsDeviceCode(Function);
+  return !isDeviceOnly(Function) || needsDeviceBody(Function);
 }
 
 static bool involvesProgram(const DeclContext *Scope);

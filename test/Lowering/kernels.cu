@@ -1,6 +1,9 @@
 // RUN: %dump-ir | FileCheck %s
 #include <cublas_v2.h>
 
+// Device code is read only in a file that names a routine.
+using Scale = decltype(cublasSscal);
+
 // CHECK:      global @total: 4 bytes of float, shared
 // CHECK-NEXT: global @viaMacro: 4 bytes of float, shared
 // CHECK-NEXT: global @plain: 4 bytes of float, symbol
