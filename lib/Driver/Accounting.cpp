@@ -26,7 +26,8 @@ Accounting::Accounting(const Project &Whole) : Whole(Whole) {
   }
 }
 
-void Accounting::add(const Unit &File, const Lowered &Parsed) {
+void Accounting::add(const Unit &File, const Lowered &Parsed,
+                     bool IsInVariant) {
   for (const ParsedCall &Seen : Parsed.Calls) {
     // A name that a macro pastes or renames counts where the macro is used.
     bool IsWritten = Written.contains(Seen.Spelled);
@@ -40,7 +41,8 @@ void Accounting::add(const Unit &File, const Lowered &Parsed) {
       continue;
     Known->second = {
         {Where, IsNew ? Seen.Symbol : Call.Routine, Seen.Outcome, Seen.Error},
-        Seen.Function};
+        Seen.Function,
+        IsInVariant};
   }
   for (report::Note Header : Parsed.MissingHeaders) {
     // A flag names it.
@@ -81,7 +83,8 @@ report::Coverage Accounting::settle(std::vector<report::Gap> &Gaps) {
           {Where, Known.Function,
            (Known.Function.empty() ? "it" : "its call of " + Call.Routine) +
                " does not compile" +
-               (Call.Detail.empty() ? "" : ": " + Call.Detail)});
+               (Call.Detail.empty() ? "" : ": " + Call.Detail),
+           /*IsFailure=*/!Known.IsInVariant});
     Result.Unanalysed.push_back(Call);
   }
   if (!Calls.empty())

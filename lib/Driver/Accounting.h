@@ -18,7 +18,7 @@ public:
   explicit Accounting(const Project &Whole);
 
   /// What the parse of a linted file saw. The best outcome of a call counts.
-  void add(const Unit &File, const Lowered &Parsed);
+  void add(const Unit &File, const Lowered &Parsed, bool IsInVariant);
 
   /// Gaps holds the failures of the run. It gains one for each function whose
   /// calls a compile error cost, and a note for each missing header.
@@ -28,6 +28,8 @@ private:
   struct Entry {
     report::UnanalysedCall Call;
     std::string Function;
+    /// Nobody may build that configuration, so its errors fail no run.
+    bool IsInVariant = false;
   };
 
   const Project &Whole;

@@ -134,7 +134,7 @@ private:
   }
 
   void account(const Unit &File) {
-    Ledger.add(File, Code.of(&File));
+    Ledger.add(File, Code.of(&File), /*IsInVariant=*/Readings.size() > 1);
     for (const ParsedCall &Call : Code.of(&File).Calls)
       if (Call.Outcome <= report::Fate::Blurred)
         Readings.back().Calls.emplace(Call.Where.File, Call.Where.Line);

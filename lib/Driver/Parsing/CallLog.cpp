@@ -128,16 +128,6 @@ void CallLog::see(const Token &Next, const SourceManager &Sources) {
   Last = {Next.getKind(), Last[0]};
 }
 
-void CallLog::rejectCallsAt(ArrayRef<report::Note> SyntaxErrors) {
-  for (ParsedCall &Call : Calls)
-    for (const auto &[Where, Message] : SyntaxErrors)
-      if (Call.Outcome == Fate::Blurred && Where.File == Call.Where.File &&
-          Where.Line == Call.Where.Line && Where.Column > Call.Where.Column) {
-        Call.Outcome = Fate::CompileError;
-        Call.Error = Message;
-      }
-}
-
 void CallLog::judge(const flow::Module &Code, ArrayRef<Decl *> TopLevel,
                     ArrayRef<frontend::CompileError> Errors,
                     ArrayRef<SourceLocation> UnknownUses,

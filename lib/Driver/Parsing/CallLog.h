@@ -32,9 +32,6 @@ public:
              llvm::ArrayRef<clang::SourceLocation> UnknownUses,
              const clang::SourceManager &Sources);
 
-  /// What Clang recovers of a call with a syntax error in it is not the call.
-  void rejectCallsAt(llvm::ArrayRef<report::Note> SyntaxErrors);
-
   std::vector<ParsedCall> Calls;
 
 private:

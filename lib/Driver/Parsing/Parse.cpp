@@ -39,7 +39,7 @@ constexpr unsigned MaxRepairRounds = 2;
 class ErrorLog : public DiagnosticConsumer {
 public:
   std::vector<frontend::CompileError> Errors;
-  std::vector<report::Note> MissingHeaders, SyntaxErrors;
+  std::vector<report::Note> MissingHeaders;
   /// Those after which code may be missing, with no trace in the tokens.
   std::vector<report::Gap> Gaps;
   bool StartsInSystemHeader = false;
@@ -75,10 +75,6 @@ public:
            StringRef(Sources.getCharacterData(Where)).contains("cublas")});
       break;
     default:
-      if (DiagnosticIDs::getCategoryNameFromID(
-              DiagnosticIDs::getCategoryNumberForDiag(Info.getID())) ==
-          "Parse Issue")
-        SyntaxErrors.push_back({locate(Where, Sources), Message});
       break;
     }
     StartsInSystemHeader |=
@@ -321,9 +317,6 @@ private:
     llvm::sort(Module->LostNames);
     Calls.judge(*Module, TopLevel, Log.Errors, Unknown.Uses,
                 Context.getSourceManager());
-    // Otherwise the code may be right, and a name's stand-in wrong.
-    if (Log.MissingHeaders.empty() && Unknown.Uses.empty())
-      Calls.rejectCallsAt(Log.SyntaxErrors);
     Wanted = Applied;
     if (!Log.Errors.empty())
       Wanted = extend(Applied, Unknown, Calls.Calls, [&](StringRef Name) {

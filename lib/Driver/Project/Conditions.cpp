@@ -107,6 +107,13 @@ Conditions::Conditions(const Command &Compile, Outlines &Shapes)
   });
 }
 
+std::optional<int64_t> Conditions::valueOf(StringRef Text) const {
+  StringSet<> Seen;
+  while (Definitions.contains(Text) && Seen.insert(Text).second)
+    Text = Definitions.at(Text).front().second->Value;
+  return numberIn(Text);
+}
+
 Way Conditions::wayTo(StringRef File, int Branch) {
   // A way that leads through itself is none.
   auto [Entry, IsNew] =
@@ -165,9 +172,7 @@ Way Conditions::make(Words Condition, bool Truth) {
 Way Conditions::compare(Words Condition, bool Truth) {
   if (Condition.size() != 3 || !holds(0, Condition[1], 0))
     return {.TestsPlatform = any_of(Condition, isPredefined)};
-  std::optional<int64_t> Right = numberIn(Condition[2]);
-  if (auto Named = Definitions.find(Condition[2]); Named != Definitions.end())
-    Right = numberIn(Named->second.front().second->Value);
+  std::optional<int64_t> Right = valueOf(Condition[2]);
   if (!Right)
     return {};
   auto Accepts = [&](std::optional<int64_t> Left) {
@@ -191,7 +196,7 @@ Way Conditions::choose(StringRef Macro, Test Accepts, int64_t Near) {
       Given = Name.starts_with("-D") ? std::optional(Value) : std::nullopt;
     }
   if (IsGiven)
-    return Accepts(Given ? std::optional(numberIn(*Given).value_or(1))
+    return Accepts(Given ? std::optional(valueOf(*Given).value_or(1))
                          : std::nullopt)
                ? Way()
                : Way{.Obstacle = Fate::NeedsMacros};
@@ -206,7 +211,7 @@ Way Conditions::choose(StringRef Macro, Test Accepts, int64_t Near) {
       Own != Definitions.end() && Best.Obstacle)
     for (auto [File, Definition] : Own->second) {
       Way There = wayTo(File, Definition->Branch);
-      std::optional<int64_t> Value = numberIn(Definition->Value);
+      std::optional<int64_t> Value = valueOf(Definition->Value);
       if (!Value || Accepts(Value))
         Best = easier(Best, There);
       // A default under #ifndef gives way to a flag.

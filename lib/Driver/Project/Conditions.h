@@ -53,6 +53,8 @@ private:
   using Test = llvm::function_ref<bool(std::optional<int64_t>)>;
   using Place = std::pair<llvm::StringRef, int>;
 
+  /// Of a number, or of a macro that the project defines as one.
+  std::optional<int64_t> valueOf(llvm::StringRef Text) const;
   Way enter(llvm::StringRef File, int Branch);
   Way make(Words Condition, bool Truth);
   Way compare(Words Condition, bool Truth);
