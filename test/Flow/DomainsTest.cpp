@@ -1,3 +1,4 @@
+#include "Flow/Domains/PathNotes.h"
 #include "Flow/Domains/PersistentMap.h"
 #include "Flow/Domains/Solver.h"
 #include "Flow/Domains/Streams.h"
@@ -22,6 +23,62 @@ protected:
   Polynomial M = Math.fresh(SymbolKind::Input, "m");
   Polynomial N = Math.fresh(SymbolKind::Input, "n");
 };
+
+TEST_F(Sizes, MasksOfOneInputMustHoldTogether) {
+  const auto Bits = [&](int64_t Mask) {
+    return Math.apply(Opcode::And, M, {Mask});
+  };
+  ASSERT_TRUE(Path.assume(Math, Bits(3), false));
+  Conditions Other = Path;
+  ASSERT_TRUE(Path.assume(Math, Bits(1), true));
+  ASSERT_TRUE(Other.assume(Math, Bits(4), true));
+  EXPECT_FALSE(canHold(Math, Path, Algebra::asSymbol(M)));
+  EXPECT_TRUE(canHold(Math, Other, Algebra::asSymbol(M)));
+}
+
+TEST_F(Sizes, AJoinForgetsWhatHeldOnOneArmOnly) {
+  Conditions Other = Path;
+  Path.assume(Math, M, true);
+  Path.assume(Math, N, false);
+  Other.assume(Math, M, false);
+  EXPECT_EQ(Path.contradictions(Other).size(), 1U);
+  Path.join(Math, Other);
+  EXPECT_FALSE(Condition::of(Math, M).FollowsJoin);
+  EXPECT_TRUE(Condition::of(Math, N).FollowsJoin);
+}
+
+TEST_F(Sizes, AJoinOfTwoValuesAdmitsNoThird) {
+  const auto Is = [&](int64_t Value) {
+    return Math.apply(Opcode::Equal, M, {Value});
+  };
+  Conditions Other = Path;
+  Path.assume(Math, Is(1), true);
+  Other.assume(Math, Is(3), true);
+  Path.join(Math, Other);
+  EXPECT_EQ(Path.holds(Math, Is(2)), Truth::No);
+  EXPECT_EQ(Path.holds(Math, Is(3)), Truth::Maybe);
+}
+
+TEST(PathNotes, EachKindJoinsInItsOwnWay) {
+  static constexpr NoteKind Equal{NoteKind::Join::IfEqual, true};
+  static constexpr NoteKind Least{NoteKind::Join::LeastIfBoth};
+  static constexpr NoteKind Greatest{NoteKind::Join::GreatestOfEither};
+  PathNotes Mine;
+  Mine.set(Equal, 1, 5);
+  Mine.set(Least, 1, 5);
+  PathNotes Theirs = Mine;
+  Theirs.set(Least, 1, 4);
+  Theirs.set(Least, 2, 4);
+  Theirs.set(Greatest, 1, 9);
+  EXPECT_FALSE(Mine.differsFrom(Theirs));
+  Theirs.set(Equal, 1, 6);
+  EXPECT_TRUE(Mine.differsFrom(Theirs));
+  Mine.join(Theirs);
+  EXPECT_EQ(Mine.get(Equal, 1), std::nullopt);
+  EXPECT_EQ(Mine.get(Least, 1), 4);
+  EXPECT_EQ(Mine.get(Least, 2), std::nullopt);
+  EXPECT_EQ(Mine.get(Greatest, 1), 9);
+}
 
 TEST_F(Sizes, EqualPolynomialsCompareEqual) {
   const Polynomial Extent = Math.add(Math.mul(M, Math.sub(N, {1})), M);
