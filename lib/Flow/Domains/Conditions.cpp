@@ -262,7 +262,8 @@ bool Conditions::require(Algebra &Math, Opcode Op, Polynomial P) {
   if (const Truth Known = compare(Math, Op, P); Known != Truth::Maybe)
     return Known == Truth::Yes;
   const Scaled Form = normalize(Math, P);
-  if (Form.Constant <= INT64_MIN + 1)
+  // The bound below would overflow.
+  if (Form.Constant <= INT64_MIN + 1 || Form.Constant == INT64_MAX)
     return true;
   Bound &B = insert(Math, Form.Terms);
   B.Tested = Math.Occasion.Where;
