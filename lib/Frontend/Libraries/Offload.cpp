@@ -126,9 +126,13 @@ private:
 
   /// In the statement, the name may stand for anything.
   void hide(const ClauseItem &Item) {
-    if (Body && !Item.Path.empty() &&
-        (Item.Type->isPointerType() || isAggregate(Item.Type)))
-      substituteIn(B, *Body, Item, {});
+    if (!Body || Item.Path.empty() ||
+        !(Item.Type->isPointerType() || isAggregate(Item.Type)))
+      return;
+    // A store to the name is hidden too, so the old value must not outlive it.
+    if (Item.Type->isPointerType() && mayAssign(*Body, Item))
+      B.write(Item.Place, {}, Item.Type);
+    substituteIn(B, *Body, Item, {});
   }
 
   void blurNamed(WordList Words) {

@@ -37,6 +37,8 @@ void omitPragma(FunctionBuilder &B, llvm::ArrayRef<Operand> Addresses);
 // OffloadCode.cpp
 /// Makes unknown all that Body may write, on the host and on the GPU.
 void forgetWritesOf(FunctionBuilder &B, const clang::Stmt &Body);
+/// Whether Body does more with Item than read its value, and so may assign it.
+bool mayAssign(const clang::Stmt &Body, const ClauseItem &Item);
 /// Wherever Body spells the path of Item, it gets Instead.
 void substituteIn(FunctionBuilder &B, const clang::Stmt &Body,
                   const ClauseItem &Item, FunctionBuilder::LValue Instead);

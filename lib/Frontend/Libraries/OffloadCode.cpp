@@ -32,6 +32,22 @@ static const Expr *loadedFrom(const Stmt &Node) {
              : nullptr;
 }
 
+bool mayAssign(const Stmt &Body, const ClauseItem &Item) {
+  const auto IsItem = [&](const Stmt &Node) {
+    return llvm::equal(spelledPath(Node), Item.Path, declaresSameEntity);
+  };
+  for (llvm::SmallVector<const Stmt *> Work{&Body}; !Work.empty();) {
+    const Stmt *Node = withoutDirectives(Work.pop_back_val());
+    if (!Node)
+      continue;
+    if (IsItem(*Node))
+      return true;
+    if (const Expr *Loaded = loadedFrom(*Node); !Loaded || !IsItem(*Loaded))
+      llvm::append_range(Work, Node->children());
+  }
+  return false;
+}
+
 void substituteIn(FunctionBuilder &B, const Stmt &Body, const ClauseItem &Item,
                   FunctionBuilder::LValue Instead) {
   for (llvm::SmallVector<const Stmt *> Work{&Body}; !Work.empty();) {
