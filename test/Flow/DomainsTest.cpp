@@ -103,6 +103,12 @@ TEST_F(Sizes, ConditionsDecideScaledTests) {
   EXPECT_FALSE(Path.assume(Math, N, false));
 }
 
+TEST_F(Sizes, ConditionsTakeTheLargestBound) {
+  const Polynomial Room = Math.sub({INT64_MAX}, Math.mul(M, N));
+  Path.assume(Math, less(Room, {0}), true);
+  EXPECT_EQ(Path.holds(Math, less(M, N)), Truth::Maybe);
+}
+
 TEST_F(Sizes, JoinKeepsWhatBothPathsKnow) {
   Conditions Other;
   Path.assume(Math, less({9}, N), true);
