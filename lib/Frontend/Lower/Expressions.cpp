@@ -232,8 +232,10 @@ Operand FunctionBuilder::value(const Expr *E) {
     return binary(*Binary);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E))
     return unary(*Unary);
+  // A literal is negative where it stands for a template argument.
   if (const auto *Integer = dyn_cast<IntegerLiteral>(E))
-    return integerOperand(llvm::APSInt(Integer->getValue()));
+    return integerOperand(llvm::APSInt(Integer->getValue(),
+                                       E->getType()->isUnsignedIntegerType()));
   if (isa<CharacterLiteral>(E))
     return compute({.Op = Opcode::Mark,
                     .A = literal(E),
