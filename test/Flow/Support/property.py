@@ -1,6 +1,6 @@
 """property.py FOLDER SEED COUNT: holds the analyser against runs of a model.
 
-What it reports must be true with smaller limits too.
+Its findings must be true with smaller limits too.
 """
 
 import random
@@ -18,8 +18,6 @@ def untrue(result, group):
         text, faults = group[finding["line"] - PRELUDE.count("\n") - 1]
         if finding["check"].removeprefix("cublas-") not in faults:
             yield f"no run shows: {finding['message']}\n{text}"
-    if result["statistics"]["right"] and group[0][1] & WRONG_SIDE:
-        yield f"{result['statistics']['right']} arguments in wrong.c were proved right"
 
 
 def main(folder, seed, count):
@@ -44,6 +42,8 @@ def main(folder, seed, count):
         for flags in (limits[start::4] for start in range(4)):
             wrong = untrue(lint(*flags, path), group)
             errors += [f"{error}\nwith {' '.join(flags)}" for error in wrong]
+    if proved["wrong"]:
+        errors.append(f"{proved['wrong']} arguments in wrong.c were proved right")
     faulty = sum(bool(faults) for _, faults in reached)
     print(
         f"found {found} of {faulty}; proved {proved['right']} of {len(groups['right'])}"
