@@ -95,15 +95,15 @@ std::vector<report::Finding> select(const flow::Program &Code,
 
 } // namespace
 
-report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Given) {
-  Settings Options = Given;
+report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Options) {
+  Settings InForce = Options;
   for (const Input &Each : Inputs)
-    Options.PageableMemoryAccess |= Each.Code->RequiresUnifiedMemory;
+    InForce.PageableMemoryAccess |= Each.Code->RequiresUnifiedMemory;
   llvm::StringMap<Space> Declarations;
   for (const auto &[Names, Where] :
-       {std::pair(&Options.DeviceMemory, Space::Device),
-        std::pair(&Options.HostMemory, Space::Host),
-        std::pair(&Options.SharedMemory, Space::Shared)})
+       {std::pair(&InForce.DeviceMemory, Space::Device),
+        std::pair(&InForce.HostMemory, Space::Host),
+        std::pair(&InForce.SharedMemory, Space::Shared)})
     for (const std::string &Name : *Names)
       Declarations[Name] = Where;
   report::Results Out;
@@ -114,8 +114,8 @@ report::Results analyze(llvm::ArrayRef<Input> Inputs, const Settings &Given) {
       llvm::append_range(Out.Gaps, Each.Code->Gaps);
   }
   const flow::Program Code(std::move(Units), Declarations,
-                           Options.WholeProgram);
-  Checker Checks(Options);
+                           InForce.WholeProgram);
+  Checker Checks(InForce);
   flow::Exploration Explored;
   std::optional<flow::Facts> Known;
   if (llvm::any_of(Code.Functions, [](const flow::LinkedFunction &Each) {

@@ -55,7 +55,7 @@ std::optional<Mismatch> compare(flow::Algebra &Math,
                                 const flow::Conditions &Path, const View &Seen,
                                 const Indexing &Stored) {
   const bool IsType = Stored.Kind == Indexing::Use::Type;
-  const auto Inner = llvm::find_if(Stored.Steps, [&](const IndexStep &Each) {
+  const auto *Inner = llvm::find_if(Stored.Steps, [&](const IndexStep &Each) {
     return Each.Bytes.is(Seen.ElementBytes);
   });
   if ((Inner == Stored.Steps.end()) != IsType)
@@ -204,7 +204,7 @@ class LayoutMismatch final : public Check {
                    const View &Seen) const {
     const Polynomial Bytes = Math.mul(Seen.Leading, {Seen.ElementBytes});
     return llvm::any_of(Data.indexings(Seen.Of), [&](const Indexing *Use) {
-      return Data.showsLayout(*Use) &&
+      return (Use->Kind == Indexing::Use::Write || Data.showsLayout(*Use)) &&
              llvm::any_of(Use->Steps, [&](const IndexStep &Each) {
                return Path.resolve(Math, Each.Bytes) == Bytes;
              });

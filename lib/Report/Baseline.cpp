@@ -120,6 +120,7 @@ Error writeBaseline(StringRef Path, const Results &All, Sources &Code) {
   if (Error Failure = checkBaselineReplaceable(Path))
     return Failure;
   std::vector<Entry> Entries;
+  Entries.reserve(All.Findings.size());
   for (const Finding &Found : All.Findings)
     Entries.push_back(entryFor(Found, rootFor(Path, Found.Where.File), Code));
   keepUnconfirmed(Path, All.Gaps, Entries);

@@ -33,6 +33,7 @@ Diff::Diff(ArrayRef<Finding> Before, Sources &Code) {
 
 unsigned Diff::removeOld(std::vector<Finding> &Findings, Sources &Code) const {
   std::vector<Keys> New;
+  New.reserve(Findings.size());
   for (const Finding &Found : Findings)
     New.push_back(keysOf(Found, Code));
   BitVector IsSpent(Old.size()), IsOld(New.size());

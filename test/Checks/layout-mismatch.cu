@@ -156,6 +156,22 @@ void anotherArmAndTiedParameters(cublasHandle_t h, int own, float *a, int rows, 
     OK(cublasSgemv(h, OP_N, rows, columns, &one, a, rows, x, 1, &zero, y, 1));
 }
 
+__global__ void byTiles(const float *b, float *out, int count) {
+  for (int j = 0; j < count; j += K)
+    out[threadIdx.x * 2] = b[j + threadIdx.x];
+}
+void aTileIsNoRow(cublasHandle_t h, float *x, float *y) {
+  float *a = deviceFloats(M * K);
+  byTiles<<<1, K>>>(a, y, M * K);
+  OK(cublasSgemv(h, OP_N, M, K, &one, a, M, x, 1, &zero, y, 1));
+}
+
+void filledAsTheCallReadsIt(cublasHandle_t h, float *x, float *y) {
+  float *a = atRandom(K, M);
+  printByRows(a, M, K);
+  OK(cublasSgemv(h, OP_N, M, K, &one, a, M, x, 1, &zero, y, 1));
+}
+
 void ltOrder(cublasLtHandle_t lt, cublasLtMatmulDesc_t product, cublasLtMatrixLayout_t other, float *b, float *c) {
   cublasLtMatrixLayout_t columns, rows;
   const cublasLtOrder_t order = CUBLASLT_ORDER_ROW;

@@ -201,3 +201,13 @@ void aFailedCallHasNoEffect(void) {
   TWICE(cublasCreate(&h));
   TWICE(cublasDestroy(h));
 }
+
+void anExitRulesThePathOut(cublasHandle_t h) {
+  int a = input(), b = input();
+  float *x = a > 1 ? hostFloats(16) : deviceFloats(16);
+  if (!(b & 1))
+    exit(0);
+  if (b % 2 && a > 1)
+    exit(0);
+  SCALE(x);
+}

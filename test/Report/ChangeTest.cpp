@@ -130,6 +130,7 @@ std::vector<unsigned> newLines(StringRef Before, StringRef After,
   std::vector<Finding> Findings = findingsOf(New, After, File, Function);
   Change.removeOld(Findings, New);
   std::vector<unsigned> Lines;
+  Lines.reserve(Findings.size());
   for (const Finding &Found : Findings)
     Lines.push_back(Found.Where.Line);
   return Lines;

@@ -109,8 +109,10 @@ TEST(Plan, ARoutineThatChangesAnObjectIsJudgedByItsArgumentsAlone) {
 TEST(Call, HasRoomForAllOfTheTable) {
   for (const api::Routine &Each : api::routines())
     EXPECT_LE(Each.Operands.size(), Call::MaxOperands) << Each.Symbol;
+  // The GPU's architecture is an attribute only for the analyser.
   for (const api::Attribute &Each : api::attributes())
-    EXPECT_LT(Each.Id, Object::MaxAttributes) << Each.Name;
+    if (Each.Object != api::ObjectKind::LtHandle)
+      EXPECT_LT(Each.Id, Object::MaxAttributes) << Each.Name;
 }
 
 static bool isArgument(const api::Routine &Called, const api::Formula *Node) {

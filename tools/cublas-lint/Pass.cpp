@@ -156,7 +156,7 @@ load(const Request &Wanted, Configurations &Configs,
       return Failure;
   auto New = std::make_unique<Pass>();
   if (Earlier) {
-    New->Run.Disk = Files(Earlier);
+    New->Run.Disk = Files(std::move(Earlier));
     New->IsOfEarlierRevision = true;
   }
   if (Error Failure =

@@ -209,9 +209,15 @@ void Matrices::access(const flow::Moment &At, const flow::ElementAccess &Use) {
   if (At.IsOnDevice)
     addThreadSteps(Math, Here);
   const Polynomial Bytes = Math.sub(Here.Start, Seen.Start);
-  if (!Bytes.is(0) && llvm::none_of(Seen.Steps, [&](const IndexStep &Each) {
-        return Each.Bytes == Bytes;
-      }))
+  // A kernel's loop may step from tile to tile, which says nothing of rows.
+  const int64_t Unit = api::typeSize(Use.Pointer.Element);
+  const bool IsTile = At.IsOnDevice && !Bytes.is(Unit) &&
+                      llvm::none_of(Kernel->Sizes, [&](Polynomial Size) {
+                        return Math.mul(Size, {Unit}) == Bytes;
+                      });
+  if (!Bytes.is(0) && !IsTile &&
+      llvm::none_of(Seen.Steps,
+                    [&](const IndexStep &Each) { return Each.Bytes == Bytes; }))
     Seen.Steps.push_back({Bytes, (*Moved)->Span});
   Seen.DependsOnPosition |= Use.IsWrite && !At.IsOnDevice && !First.IsRandom &&
                             Use.Stored != First.Stored;

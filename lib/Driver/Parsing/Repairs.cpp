@@ -34,7 +34,7 @@ bool isOnlyInLegacyHeader(const ParsedCall &Call) {
 
 } // namespace
 
-Repairs extend(Repairs Tried, const UnknownNames &Unknown,
+Repairs extend(const Repairs &Tried, const UnknownNames &Unknown,
                ArrayRef<ParsedCall> Calls,
                function_ref<bool(StringRef)> HasMacro) {
   Repairs Next = Tried;

@@ -25,7 +25,7 @@ struct Repairs {
 
 /// Adds what the parse that found Unknown and Calls lacked. HasMacro tells what
 /// was defined at its end.
-Repairs extend(Repairs Tried, const UnknownNames &Unknown,
+Repairs extend(const Repairs &Tried, const UnknownNames &Unknown,
                llvm::ArrayRef<ParsedCall> Calls,
                llvm::function_ref<bool(llvm::StringRef)> HasMacro);
 

@@ -60,7 +60,7 @@ std::optional<bool> holds(int64_t Left, StringRef Operator, int64_t Right) {
   return std::nullopt;
 }
 
-Way easier(Way First, Way Second) {
+Way easier(const Way &First, const Way &Second) {
   return Second.isEasierThan(First) ? Second : First;
 }
 

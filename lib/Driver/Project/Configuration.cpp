@@ -88,8 +88,9 @@ Error findMistakes(const ClangTidyOptions &Own,
   for (const std::string &Pattern : {Own.HeaderFilterRegex.value_or(""),
                                      Own.ExcludeHeaderFilterRegex.value_or("")})
     if (std::string Why; !Pattern.empty() && !Regex(Pattern).isValid(Why))
-      Warn("the regular expression '" + Pattern + "' is invalid (" + Why +
-           "), and matches no header");
+      Warn(("the regular expression '" + Twine(Pattern) + "' is invalid (" +
+            Why + "), and matches no header")
+               .str());
   return Error::success();
 }
 
@@ -124,7 +125,7 @@ std::string spellOut(StringRef Checks) {
 std::string Configuration::analysisKey() const {
   std::string Key = join(Settings.Disabled, ",");
   for (const auto &[Name, Value] : Options)
-    Key += '\0' + Name + '=' + Value;
+    Key.append(1, '\0').append(Name).append("=").append(Value);
   return Key;
 }
 

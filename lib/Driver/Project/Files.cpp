@@ -63,7 +63,7 @@ void Files::invent(StringRef Path, StringRef Text) {
   if (!Invented) {
     Invented = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
     if (ErrorOr<std::string> Here = Stored->getCurrentWorkingDirectory())
-      Invented->setCurrentWorkingDirectory(*Here);
+      std::ignore = Invented->setCurrentWorkingDirectory(*Here);
     auto Layers = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Invented);
     Layers->pushOverlay(Stored);
     All = Layers;

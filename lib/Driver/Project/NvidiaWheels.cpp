@@ -144,7 +144,7 @@ std::optional<std::string> findRuntimeWheel(StringRef Place) {
   for (const std::string &Site : Place.empty() ? sitesInUse() : sitesOf(Named))
     for (StringRef Header :
          pathsMatching(Site, "nvidia/*/include/cuda_runtime_api.h")) {
-      const std::string Runtime = canonicalFolder(parent_path(Header));
+      std::string Runtime = canonicalFolder(parent_path(Header));
       if (Folders Found; gather(Runtime, {}, Found).empty())
         return Runtime;
       if (!Incomplete)

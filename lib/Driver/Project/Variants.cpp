@@ -164,8 +164,9 @@ private:
         if (isCudaCompilerMacro(Name))
           File.Compile.Lang = Language::Cuda;
         else
-          File.Compile.Flags.insert(File.Compile.Flags.begin(),
-                                    "-D" + Name + "=" + Value);
+          File.Compile.Flags.insert(
+              File.Compile.Flags.begin(),
+              ("-D" + llvm::Twine(Name) + "=" + Value).str());
       }
     Whole.Variants.push_back(std::move(New));
   }

@@ -9,7 +9,8 @@
 namespace cublas_lint::flow {
 
 Loss Certainty::doubtAbout(const Condition &Test) {
-  if (Test.FollowsJoin)
+  // A join that came later may have dropped what rules this condition out.
+  if (Test.FollowsJoin || Condition::of(Heap.Math, Test.Subject).FollowsJoin)
     return {LossKind::Join, Test.Tested};
   llvm::SmallVector<Symbol> Atoms;
   Heap.Math.leaves(Test.Subject, Atoms);
@@ -58,6 +59,14 @@ Loss Certainty::doubtAbout(const Conditions &Path,
       llvm::any_of(All, [&](Symbol Each) { return Math.info(Each).IsOpaque; });
   if ((HasOpaque && All.size() > 1) || !canHold(Math, Path, All))
     return {LossKind::RelatedConditions, Needed.back().Tested};
+  // The path may also be impossible by inputs that the fault does not need.
+  llvm::SmallVector<Symbol> Others;
+  if (!Needed.empty())
+    for (const Conditions::Bound &Each : Path.bounds())
+      Math.leaves({0, Each.Terms}, Others);
+  for (const Symbol Each : Others)
+    if (Math.info(Each).Kind == SymbolKind::Input && !canHold(Math, Path, Each))
+      return {LossKind::RelatedConditions, Needed.back().Tested};
   return {};
 }
 

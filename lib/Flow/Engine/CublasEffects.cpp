@@ -238,7 +238,10 @@ private:
     // handle.
     if (const RegionId Which = Call.objectOf(Handle);
         Described && Described->Values && Which != 0) {
-      const auto Blame = Heap.Math.losing(LossKind::UnseenCaller);
+      const auto Blame =
+          Heap.Math.losing(Heap.region(Which).Kind == RegionKind::Library
+                               ? LossKind::Untracked
+                               : LossKind::UnseenCaller);
       const Value Named = Value::integer(Heap.Math.fresh(SymbolKind::Unknown));
       Heap.put(Now, Heap.edit(Now, Which),
                {*Id * AttributeBytes, AttributeBytes, Named});

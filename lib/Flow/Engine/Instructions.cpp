@@ -64,7 +64,7 @@ void Interpreter::announceElement(State &S, const ElementAccess &Use) {
       Heap.object(S, Use.Pointer.Region).Bytes;
   if (const Moment At = moment(S);
       At.turnsMade() <= 1 && (!Bytes || !Bytes->isConstant() ||
-                              Bytes->Constant > 2 * PointerType.Bytes))
+                              Bytes->Constant > int64_t{2} * PointerType.Bytes))
     Checks.elementAccess(At, Use);
 }
 

@@ -234,7 +234,7 @@ private:
         });
     for (const WordList Words : Written.Items) {
       // The object is copied for the sake of its members, which are named too.
-      if (Words.size() != 0 && Words[0] == "this" &&
+      if (!Words.empty() && Words[0] == "this" &&
           (Words.size() == 1 || Words[1] == "[")) {
         if (Action.CopiesOut)
           B.callIntrinsic(flow::intrinsic::Forget, {B.This});

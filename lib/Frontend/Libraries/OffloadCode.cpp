@@ -56,7 +56,7 @@ void substituteIn(FunctionBuilder &B, const Stmt &Body, const ClauseItem &Item,
       continue;
     // A number that is passed by value is still the host's.
     if (const Expr *Loaded = loadedFrom(*Node);
-        Loaded && isa<DeclRefExpr>(Loaded) &&
+        isa_and_nonnull<DeclRefExpr>(Loaded) &&
         !Loaded->getType()->isPointerType())
       continue;
     if (llvm::equal(spelledPath(*Node), Item.Path, declaresSameEntity))

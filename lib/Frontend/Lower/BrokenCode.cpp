@@ -226,6 +226,18 @@ Operand FunctionBuilder::brokenValue(const Expr *E, Operand Into) {
     popCleanups(Depth);
     return Value;
   }
+  // The last statement of `({ ... })` is its value, and so is not dropped.
+  if (const auto *Block = dyn_cast<StmtExpr>(E); Block && Into == Operand()) {
+    const CompoundStmt *Body = Block->getSubStmt();
+    scoped(Body, [&] {
+      for (const Stmt *Part : Body->body())
+        if (Part == Body->body_back() && isa<Expr>(Part))
+          emit({.Op = Opcode::Discard, .A = evaluate(cast<Expr>(Part))});
+        else
+          statement(Part);
+    });
+    return {};
+  }
   if (const std::optional<Operand> Value =
           hasErrors(E) && Into == Operand() ? salvage(E) : std::nullopt)
     return *Value;

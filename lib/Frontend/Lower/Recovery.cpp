@@ -215,6 +215,7 @@ bool isGuessed(const Expr &E) {
       Parts.insert(Anchor->getInitExpr());
     return Anchor && !Anchor->getInitExpr();
   };
+  // NOLINTNEXTLINE(modernize-loop-convert): IsGuessed adds to Parts.
   for (size_t Next = 0; Next != Parts.size(); ++Next)
     if (Parts[Next]->containsErrors() || anyNode(Parts[Next], IsGuessed))
       return true;

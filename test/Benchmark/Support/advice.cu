@@ -1,5 +1,5 @@
 // Measures what the advice checks claim. On a GPU machine:
-//   nvcc -O2 test/Benchmark/advice.cu -lcublas -o advice && ./advice
+//   nvcc -O2 test/Benchmark/Support/advice.cu -lcublas -o advice && ./advice
 #include <cublas_v2.h>
 #include <cuda_fp16.h>
 
