@@ -211,3 +211,9 @@ void anExitRulesThePathOut(cublasHandle_t h) {
     exit(0);
   SCALE(x);
 }
+
+void aGuardMayStopALaterTurn(cublasHandle_t h, float *x) {
+  for (int n = 3; n > -3; --n)
+    if (unseen(n > 0))
+      OK(cublasSscal(h, n, &one, x, 1));
+}

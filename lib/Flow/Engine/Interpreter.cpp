@@ -11,6 +11,9 @@ void Interpreter::suspect(
     State &S, llvm::function_ref<void(const Moment &, Suspicions &)> Check) {
   Suspicions Found;
   Check(moment(S), Found);
+  // The guard that a recheck passes over may be what stops a later turn.
+  if (Mode == Entry::Recheck && moment(S).turnsMade() != 0)
+    return;
   for (Suspicion &Each : Found)
     Verdicts.Pending.Suspected.emplace_back(&S, std::move(Each));
 }
