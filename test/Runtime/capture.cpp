@@ -27,10 +27,14 @@ int main() {
   cublasSscal(captured, 5, &one, a, 1); // fault: buffer-overrun: 'x'
   // fault: host-pointer: entry 0 of 'Aarray'
   cublasSgemmBatched(beside, N, N, 2, 2, 2, &one, bad, 2, as, 2, &zero, cs, 2, 1);
+  // What a graph allocates has an address, but no memory before it is launched.
+  CUdeviceptr later = 0x48ea004000;
 #ifdef ON_GPU
-  CUdeviceptr later;
-  OK(cuMemAllocAsync(&later, 16, stream));
+  OK(cuMemAllocAsync(&later, 1024, stream));
+#endif
+  OK(cublasSetWorkspace(captured, (void *)later, 1024));
   OK(cublasScopy(captured, 4, a, 1, (float *)later, 1));
+#ifdef ON_GPU
   OK(cuMemFreeAsync(later, stream));
 #endif
   OK(cuStreamEndCapture(stream, &graph));

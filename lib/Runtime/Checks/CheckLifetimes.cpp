@@ -71,9 +71,14 @@ void checkLifetimes(Call &Now, const Outline &Brief) {
     checkLifetime(Now, Index, Kind, !Brief.IsCleanup);
   // After the handle come an operation's descriptor, and then the others.
   const std::span<const ObjectParameter> All = Brief.objects();
-  for (size_t Nth = 1; All.size() > 2 && Nth < All.size(); ++Nth)
-    if (Object *Each = Now.object(All[Nth].Index))
-      Each->Companion = Now.object(All[Nth == 1 ? 2 : 1].Index);
+  for (size_t Nth = 1; All.size() > 2 && Nth < All.size(); ++Nth) {
+    Object *Each = Now.object(All[Nth].Index);
+    const Object *Other = Now.object(All[Nth == 1 ? 2 : 1].Index);
+    if (Each && Other) {
+      Each->Companion = Other;
+      Each->CompanionGeneration = uint32_t(Other->Generation);
+    }
+  }
 }
 
 namespace {
@@ -133,18 +138,11 @@ void noteSuccessor(Call &Now, Object &New, uint64_t Variable) {
     Previous->IsSuperseded = Previous->IsUsed && Previous->Variable == Variable;
 }
 
-static bool isOperation(const Object &Descriptor) {
-  return Descriptor.Kind == ObjectKind::MatmulDesc ||
-         Descriptor.Kind == ObjectKind::TransformDesc;
-}
-
-/// A descriptor of another kind may have taken the companion's address since.
+/// Another descriptor may have taken the companion's address since.
 static bool outlivedCompanion(const Object &Descriptor) {
   const Object *Other = Descriptor.Companion;
-  return Other &&
-         (Other->Destroyed ||
-          (isOperation(Descriptor) ? Other->Kind != ObjectKind::MatrixLayout
-                                   : !isOperation(*Other)));
+  return Other && (Other->Destroyed ||
+                   Other->Generation != Descriptor.CompanionGeneration);
 }
 
 /// Frameworks keep descriptors in caches that they never empty, and each entry

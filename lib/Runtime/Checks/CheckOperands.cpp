@@ -3,6 +3,7 @@
 #include "Runtime/Memory/Pools.h"
 #include "Runtime/Protocol.h"
 #include "Runtime/Support/Host.h"
+#include "Runtime/Support/Modes.h"
 #include "Runtime/Support/Options.h"
 #include "Runtime/Support/Phrase.h"
 
@@ -74,14 +75,21 @@ void PointerCheck::reportWrongSide(bool IsOnDevice) {
             ByMode ? ", as the pointer mode says" : "");
 }
 
+/// A call that runs in no stream, such as cublasSetWorkspace, may prepare for
+/// any capture that is open.
+static bool mayServeCapture(Call &Now) {
+  return Now.Routine.Stream || Now.Routine.IsCompute
+             ? mayBeCapturing(Now.stream().value_or(0))
+             : isOn(Mode::Capture);
+}
+
 void PointerCheck::checkForeign(Space Wanted) {
   if (isOnStack(Address) || isReadable(Address)) {
     if (Wanted == Space::Device && !options().PageableAccess)
       reportWrongSide(/*IsOnDevice=*/false);
     else
       checkHostOperand();
-  } else if (Wanted != Space::Host &&
-             mayBeCapturing(Now.stream().value_or(0))) {
+  } else if (Wanted != Space::Host && mayServeCapture(Now)) {
     Now.leaveUnchecked(Described.Name, "a graph may be going to allocate it");
   } else {
     Now.fault(about(check::UseAfterFree),

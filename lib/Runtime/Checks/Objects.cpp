@@ -72,7 +72,9 @@ Object *createObject(uint64_t Address, ObjectKind Kind, const Site &Creator,
   Object *New = Objects.insert(Address);
   if (!New)
     return nullptr;
+  const uint32_t Earlier = New->Generation;
   new (New) Object;
+  New->Generation = Earlier + 1;
   New->Kind = Kind;
   New->Created = &Creator;
   New->OwnBytes = OwnBytes;

@@ -25,6 +25,8 @@ public:
   Relaxed<bool> IsUsed;
   /// Another object was created into its variable after its last use.
   Relaxed<bool> IsSuperseded;
+  /// Counts the objects that have had this address.
+  Relaxed<uint32_t> Generation;
   Relaxed<const Site *> Created, Destroyed;
   /// The thread that is in a call with this handle, plus 1 if that call changes
   /// an attribute. Of several threads, the last to come.
@@ -39,6 +41,7 @@ public:
   Relaxed<uint64_t> Variable, Origin;
   Relaxed<bool> IsInLocal;
   /// Another descriptor of the last call that took this one among several.
+  Relaxed<uint32_t> CompanionGeneration;
   Relaxed<const Object *> Companion;
 
   /// The device of a handle. 0 if there is only one, or it is not known.

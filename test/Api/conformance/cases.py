@@ -175,7 +175,9 @@ class Generator:
         steps = self.having("LeadingDimension", "Increment")
         for pair in self.routine.disjoints:
             names = [self.routine.operands[i].name for i in (pair.output, pair.other)]
-            alike = call.given(dict.fromkeys(steps, 12), in_place=tuple(names))
+            alike = call.given(
+                dict.fromkeys(steps, 12), in_place=tuple(names), either_side="DEVICE"
+            )
             yield from (
                 each
                 for each in self.in_every_mode(alike)

@@ -17,6 +17,8 @@ KNOWN = [
     (r"rk(3m)?Ex.*(Atype=7|k=0),", r"refused with status 15"),
     (r"getrsBatched.*batchSize=0", r"refused with status 13"),
     (r"LtMatmul.*Ddesc.(ROWS|COLS)=[01],", r"refused with status (7|13)"),
+    (r"LtMatmul.*_SCALE_MODE=[1-9]", r"refused with status 7"),
+    (r"LtMatmul.*A_SCALE_MODE=3,.*B_SCALE_MODE=5", r"crashes"),
 ]
 
 

@@ -49,7 +49,7 @@ static void failures() {
   float *a = device(16), *c = device(16);
   // fault: invalid-argument: 'computeType' .* 4321
   cublasGemmEx(h, N, N, 4, 4, 4, &one, a, CUDA_R_32F, 4, a, CUDA_R_32F, 4, &zero, c, CUDA_R_32F, 4, (cublasComputeType_t)4321, CUBLAS_GEMM_DEFAULT);
-  cublasSetMathMode(h, (cublasMath_t)4321); // fault: unchecked-status: CUBLAS_STATUS_INVALID_VALUE
+  cublasSetMathMode(h, (cublasMath_t)4321); // fault: invalid-argument: 'mode' is 4321
 }
 
 static void pooledAndRegistered() {

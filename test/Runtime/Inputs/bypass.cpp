@@ -2,6 +2,7 @@
 // directly for a while, by rebinding all that leads to the shim. Two processes
 // differ by as much as the shim costs; one process and itself do not.
 #include <dlfcn.h>
+#include <err.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -32,7 +33,8 @@ static void addBindings(const link_map &module, std::vector<Binding> &found) {
       const char *name = (char *)entries[DT_STRTAB] + symbol.st_name;
       void **slot = (void **)(module.l_addr + each.r_offset);
       const bool isPoolHook = strstr(name, "reportMemoryUsageToProfiler");
-      if ((!isPoolHook && strncmp(name, "cublas", 6)) || !isInShim(*slot))
+      const bool isRoutine = !strncmp(name, "cublas", 6) && strncmp(name, "cublasShim", 10);
+      if (!(isPoolHook || isRoutine) || !isInShim(*slot))
         continue;
       // The shim answers dlsym for cuBLAS, but not dlvsym.
       void *library = dlopen(isPoolHook ? "libc10.so" : "libcublas.so.13", RTLD_LAZY | RTLD_NOLOAD);
@@ -40,7 +42,7 @@ static void addBindings(const link_map &module, std::vector<Binding> &found) {
       if (!real)
         real = dlvsym(library, name, "libcublasLt.so.13");
       if (!real || mprotect((void *)((size_t)slot & -getpagesize()), 1, PROT_READ | PROT_WRITE))
-        abort();
+        errx(1, "cannot bypass %s", name);
       found.push_back({slot, *slot, real});
     }
 }
@@ -66,7 +68,7 @@ static void addAllocator(std::vector<Binding> &found) {
       },
       &table);
   if (!table.real)
-    abort();
+    errx(1, "cannot bypass PyTorch's allocator");
   found.push_back(table);
 }
 
@@ -88,7 +90,7 @@ extern "C" void obey(const char *line) {
     return found;
   }();
   if (bindings.empty())
-    abort();
+    errx(1, "nothing is bound to the shim");
   for (const Binding &each : bindings)
     *each.slot = bypass ? each.real : each.shim;
 }
