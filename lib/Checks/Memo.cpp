@@ -4,7 +4,6 @@
 #include "IR/ReportSchema.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/xxhash.h"
 
 namespace cublas_lint::checks {
 namespace {
@@ -15,9 +14,8 @@ struct StoredFunction {
   /// Its numbers in the program that wrote it.
   FunctionId Id = 0;
   flow::Site First = 0;
-  /// Hashes of its unit's name and of its symbol.
-  uint64_t Unit = 0, Symbol = 0;
-  uint64_t Print = 0;
+  /// Its fingerprints.
+  uint64_t Name = 0, Code = 0, Place = 0, Surroundings = 0;
 };
 
 struct StoredClass {
@@ -43,7 +41,7 @@ struct MemoSchema {
     if constexpr (std::is_same_v<Record, StoredProgram>)
       Visit(X.Print, X.Functions, X.Classes, X.Tasks);
     else if constexpr (std::is_same_v<Record, StoredFunction>)
-      Visit(X.Id, X.First, X.Unit, X.Symbol, X.Print);
+      Visit(X.Id, X.First, X.Name, X.Code, X.Place, X.Surroundings);
     else if constexpr (std::is_same_v<Record, StoredClass>)
       Visit(X.Key, X.Print);
     else if constexpr (std::is_same_v<Record, StoredTask>)
@@ -101,18 +99,23 @@ public:
   Renumbering(llvm::ArrayRef<StoredFunction> Stored, const flow::Program &Code,
               flow::Fingerprints &Prints)
       : Stored(Stored), Code(Code) {
-    std::vector<uint64_t> Units(Code.Units.size());
-    llvm::transform(Code.Units, Units.begin(), flow::Fingerprints::nameOf);
-    std::multimap<std::pair<uint64_t, uint64_t>, const StoredFunction *> Named;
+    llvm::DenseMap<uint64_t, const StoredFunction *> Named;
     for (const StoredFunction &Each : Stored)
-      Named.emplace(std::pair(Each.Unit, Each.Symbol), &Each);
-    for (const flow::LinkedFunction &Now : Code.Functions)
-      for (const auto &[Name, Then] : llvm::make_range(
-               Named.equal_range({Units[Now.Home - Code.Units.data()],
-                                  llvm::xxh3_64bits(Now.Code->Symbol)})))
-        if (Prints.ofFunction(Code.idOf(Now)) == Then->Print)
-          Unchanged.try_emplace(Then->Id, Code.idOf(Now));
+      Named[Each.Name] = &Each;
+    for (const flow::LinkedFunction &Now : Code.Functions) {
+      const FunctionId Id = Code.idOf(Now);
+      const StoredFunction *Then = Named.lookup(Prints.nameOf(Id));
+      if (Then && Prints.ofSurroundings(Id) == Then->Surroundings &&
+          (Prints.ofPlace(Now) == Then->Place ||
+           Prints.ofCode(Now) == Then->Code)) {
+        Unchanged[Then->Id] = Id;
+        CodePrints[Id] = Then->Code;
+      }
+    }
   }
+
+  /// Of the functions that have not changed, by their new numbers.
+  llvm::DenseMap<FunctionId, uint64_t> CodePrints;
 
   /// False if the task read a function that has changed.
   bool apply(StoredTask &Task) const {
@@ -154,7 +157,8 @@ TaskResults Memo::read(llvm::StringRef Bytes) {
     if (const flow::Class *Now = Whole.Layouts.find(Each.Key);
         !Now || Prints.ofClass(*Now) != Each.Print)
       ChangedClasses.insert(Each.Key);
-  const Renumbering Numbers(Stored.Functions, Whole.Code, Prints);
+  Renumbering Numbers(Stored.Functions, Whole.Code, Prints);
+  CodePrints = std::move(Numbers.CodePrints);
   TaskResults Valid;
   for (StoredTask &Each : Stored.Tasks)
     if (llvm::none_of(Each.Seen.ClassesRead,
@@ -183,8 +187,9 @@ std::string Memo::write(TaskResults Done) {
   for (const flow::LinkedFunction &Each : Code.Functions)
     if (const FunctionId Id = Code.idOf(Each); IsNamed[Id])
       Stored.Functions.push_back(
-          {Id, Each.First, flow::Fingerprints::nameOf(*Each.Home),
-           llvm::xxh3_64bits(Each.Code->Symbol), Prints.ofFunction(Id)});
+          {Id, Each.First, Prints.nameOf(Id),
+           CodePrints.contains(Id) ? CodePrints.at(Id) : Prints.ofCode(Each),
+           Prints.ofPlace(Each), Prints.ofSurroundings(Id)});
   for (const std::string &Key : Classes)
     Stored.Classes.push_back({Key, Prints.ofClass(*Whole.Layouts.find(Key))});
   std::string Bytes;

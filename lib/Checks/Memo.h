@@ -25,6 +25,8 @@ public:
 private:
   flow::Summaries &Whole;
   flow::Fingerprints Prints;
+  /// Those that read() found still to hold, which write() need not work out.
+  llvm::DenseMap<flow::FunctionId, uint64_t> CodePrints;
 };
 
 } // namespace cublas_lint::checks

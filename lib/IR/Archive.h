@@ -66,6 +66,10 @@ private:
     // Most take one byte, of which six bits and a sign are theirs.
     if (LLVM_LIKELY(At != End && *At < 0x80))
       return llvm::SignExtend64<7>(*At++);
+    if (End - At >= 2 && At[1] < 0x80) {
+      At += 2;
+      return llvm::SignExtend64<14>((At[-2] & 0x7F) | (At[-1] << 7));
+    }
     return longNumber();
   }
   LLVM_ATTRIBUTE_NOINLINE int64_t longNumber() {

@@ -37,10 +37,6 @@ private:
     add(File.Code->MainFile, File.Target, File.IsLinted, File.HasMain,
         File.HasPerThreadStream);
   }
-  /// Which function it is, whatever it does.
-  void addOne(const LinkedFunction &Function) {
-    add(*Function.Home, Function.Code->Symbol, Function.Code->Name);
-  }
   void addOne(const LinkedField &Member) {
     add(hashOf(*Member.Code), Member.Declared, Member.HasUnseenUses,
         Member.ToUsers);
@@ -51,7 +47,20 @@ private:
 
 Fingerprints::Fingerprints(const Program &Code, const Facts &Known)
     : Code(Code), Known(Known), Units(Code.Units.size()),
-      Functions(Code.Functions.size()), Declarations(Code.Functions.size()) {}
+      Surroundings(Code.Functions.size()), Declarations(Code.Functions.size()) {
+  std::vector<uint64_t> Files;
+  for (const Unit &Each : Code.Units)
+    Files.push_back(Digest().add(Each).result());
+  // The instances of a static template share one symbol, so they are counted.
+  llvm::DenseMap<uint64_t, unsigned> Namesakes(Code.Functions.size());
+  for (const LinkedFunction &Each : Code.Functions) {
+    const uint64_t Name =
+        Digest()
+            .add(Files[Each.Home - Code.Units.data()], Each.Code->Symbol)
+            .result();
+    Names.push_back(Name + Namesakes[Name]++);
+  }
+}
 
 uint64_t Fingerprints::ofProgram() const {
   return Digest()
@@ -64,10 +73,6 @@ void Fingerprints::addGlobal(const LinkedGlobal &Variable, Digest &Into) const {
   Into.add(hashOf(*Variable.Code), *Variable.Home,
            Variable.Home->Code->locate(Variable.Code->Where), Variable.Declared,
            Variable.HasUnseenUses, Variable.Initializer != None);
-}
-
-uint64_t Fingerprints::nameOf(const Unit &File) {
-  return Digest().add(File).result();
 }
 
 /// Its module, and what the globals and fields there are linked to.
@@ -123,14 +128,16 @@ void Fingerprints::takeIndex(const Unit &Home, Instruction &Next,
   Next.Index = 0;
 }
 
-/// A source file's own function counts as changed with any edit to that file. A
-/// header's does not, since the one copy that is linked serves every file.
+uint64_t Fingerprints::ofPlace(const LinkedFunction &Function) {
+  const Unit &Home = *Function.Home;
+  return Digest()
+      .add(ofUnit(Home), Function.Code - Home.Code->Functions.data())
+      .result();
+}
+
 uint64_t Fingerprints::ofCode(const LinkedFunction &Function) {
   const Unit &Home = *Function.Home;
   Digest All;
-  if (Function.Code->Where.File == 0)
-    return All.add(ofUnit(Home), Function.Code - Home.Code->Functions.data())
-        .result();
   const auto TakePlace = [&](Place &Where) {
     for (Place At = std::exchange(Where, {});;
          At = Home.Code->MacroPlaces[At.InMacro]) {
@@ -169,7 +176,7 @@ uint64_t Fingerprints::ofDeclaration(FunctionId Id) {
   const auto Capped = [](size_t Count) {
     return std::min<size_t>(Count, Limit.AccessorSize + 1);
   };
-  All.add(hashOfDeclaration(*Function.Code), *Function.Home,
+  All.add(hashOfDeclaration(*Function.Code), Names[Id],
           static_cast<const Traits &>(Function), Capped(Function.Code->size()),
           Capped(Function.Callees.size()), Function.Listed != nullptr,
           Function.Callers.empty());
@@ -184,16 +191,16 @@ void Fingerprints::addFact(const Fact &Holds, Digest &Into) const {
   Into.add(Where, IsDeclared, IsHostModeHandle, Origins);
   if (Allocation != 0) {
     const LinkedFunction &Allocator = Code.functionAt(Allocation);
-    Into.add(Allocator, Allocation - Allocator.First);
+    Into.add(Names[Code.idOf(Allocator)], Allocation - Allocator.First);
   }
 }
 
-uint64_t Fingerprints::ofFunction(FunctionId Id) {
-  if (Functions[Id] != 0)
-    return Functions[Id];
+uint64_t Fingerprints::ofSurroundings(FunctionId Id) {
+  if (Surroundings[Id] != 0)
+    return Surroundings[Id];
   const LinkedFunction &Function = Code.Functions[Id];
   Digest All;
-  All.add(ofCode(Function), ofDeclaration(Id));
+  All.add(ofDeclaration(Id));
   for (const FunctionId Named :
        llvm::concat<const FunctionId>(Function.Callees, Function.Mentions))
     All.add(ofDeclaration(Named));
@@ -214,7 +221,7 @@ uint64_t Fingerprints::ofFunction(FunctionId Id) {
       if (Each.Initializer != None &&
           Code.Functions[Each.Initializer].Code->RunsAtStart)
         addGlobal(Each, All.add(ofDeclaration(Each.Initializer)));
-  return Functions[Id] = All.result();
+  return Surroundings[Id] = All.result();
 }
 
 uint64_t Fingerprints::ofClass(const Class &Of) const {
@@ -226,11 +233,11 @@ uint64_t Fingerprints::ofClass(const Class &Of) const {
       All.add(Users == &Of.Writers);
       if (const auto Found = Users->find(Each.Field); Found != Users->end())
         for (const FunctionId Id : Found->second)
-          All.add(Code.Functions[Id]);
+          All.add(Names[Id]);
     }
   }
   for (const FunctionId Id : Of.Methods) {
-    All.add(Code.Functions[Id], Code.Functions[Id].Callers.size());
+    All.add(Names[Id], Code.Functions[Id].Callers.size());
     for (const FunctionId Caller : Code.Functions[Id].Callers)
       All.add(Code.Functions[Caller].Code->Name);
   }

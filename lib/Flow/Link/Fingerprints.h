@@ -15,18 +15,22 @@ public:
 
   /// What any function's analysis may depend on.
   uint64_t ofProgram() const;
-  /// Which file it is, whatever it holds.
-  static uint64_t nameOf(const Unit &File);
-  /// All that running the function shows without entering another: its code,
-  /// the declarations of what it names, and the facts about its pointers.
-  uint64_t ofFunction(FunctionId Id);
+  /// Which function it is, whatever it does. No two have the same.
+  uint64_t nameOf(FunctionId Id) const { return Names[Id]; }
+  /// The function's instructions, and what they name.
+  uint64_t ofCode(const LinkedFunction &Function);
+  /// Its whole module, and its place there. This is quicker than ofCode(), and
+  /// while it stays the same, so does that.
+  uint64_t ofPlace(const LinkedFunction &Function);
+  /// All else that running the function shows without entering another: the
+  /// declarations of what it names, and the facts about its pointers.
+  uint64_t ofSurroundings(FunctionId Id);
   uint64_t ofClass(const Class &Of) const;
 
 private:
   class Digest;
 
   uint64_t ofUnit(const Unit &File);
-  uint64_t ofCode(const LinkedFunction &Function);
   uint64_t ofDeclaration(FunctionId Id);
   void takeOperand(const Unit &Home, Operand &Used, Digest &Into);
   void takeIndex(const Unit &Home, Instruction &Next, Digest &Into) const;
@@ -35,8 +39,9 @@ private:
 
   const Program &Code;
   const Facts &Known;
+  std::vector<uint64_t> Names;
   /// 0 until it is asked for.
-  std::vector<uint64_t> Units, Functions, Declarations;
+  std::vector<uint64_t> Units, Surroundings, Declarations;
 };
 
 } // namespace cublas_lint::flow

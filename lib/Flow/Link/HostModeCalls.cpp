@@ -66,16 +66,15 @@ HandleFlow::HandleFlow(const PointsTo &Solved) : Solved(Solved) {
       llvm::any_of(Solved.Nodes, [&](const PointsTo::Node &Each) {
         return IsOwn(Each) && Each.Escapes;
       });
-  const auto Predecessors = Solved.predecessors();
   for (const HandleUse &Each : Solved.HandleUses)
     if (Each.Handle != Solved.Unknown)
       Handles.insert(Each.Handle);
   for (size_t Next = 0; Next != Handles.size(); ++Next) {
     const NodeId Id = Handles[Next];
     const PointsTo::Node &Held = Solved.Nodes[Id];
-    if (Held.IsOpen || (Predecessors[Id].empty() && !IsOwn(Held)))
+    if (Held.IsOpen || (Solved.predecessors(Id).empty() && !IsOwn(Held)))
       Foreign.insert(Id);
-    for (const NodeId Earlier : Predecessors[Id])
+    for (const NodeId Earlier : Solved.predecessors(Id))
       if (Earlier != Solved.Unknown)
         Handles.insert(Earlier);
       else if (!UsesContainers || !Held.IsLoaded)

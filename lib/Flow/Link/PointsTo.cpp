@@ -1,6 +1,8 @@
 // Builds the graph from the instructions, and solves it.
 #include "Flow/Link/PointsTo.h"
 
+#include <numeric>
+
 namespace cublas_lint::flow {
 
 NodeId PointsTo::node(uint8_t Bits, Site Allocation) {
@@ -25,6 +27,20 @@ NodeId PointsTo::pointerTo(NodeId Target, Space Where, Site Allocation) {
   return Id;
 }
 
+NodeId PointsTo::fieldAddress(NodeId Object, NodeId Field) {
+  NodeId &Id = FieldAddresses[{Object, Field}];
+  if (Id != 0)
+    return Id;
+  Id = node();
+  Node &Address = Nodes[Id];
+  Address.Accepts = static_cast<uint8_t>(~UntrackedBit);
+  Address.TakesTargets = false;
+  Address.Object = Nodes[Object].Object != 0 ? Nodes[Object].Object : Object;
+  Address.Targets.set(Field);
+  flow(Object, Id);
+  return Id;
+}
+
 void PointsTo::enqueue(NodeId Id) {
   if (!std::exchange(Nodes[Id].IsQueued, true))
     Queue.push_back(Id);
@@ -46,12 +62,19 @@ void PointsTo::propagate(NodeId From, NodeId To) {
     enqueue(To);
 }
 
+bool PointsTo::addEdge(NodeId From, NodeId To) {
+  constexpr size_t Searched = 16;
+  auto &Successors = Nodes[From].Successors;
+  if (llvm::is_contained(llvm::ArrayRef(Successors).take_front(Searched), To) ||
+      (Successors.size() >= Searched && !LaterEdges.insert({From, To}).second))
+    return false;
+  Successors.push_back(To);
+  return true;
+}
+
 void PointsTo::flow(NodeId From, NodeId To) {
-  if (From == Nothing || From == To || To == Unknown ||
-      !Edges.insert({From, To}).second)
-    return;
-  Nodes[From].Successors.push_back(To);
-  propagate(From, To);
+  if (From != Nothing && From != To && To != Unknown && addEdge(From, To))
+    propagate(From, To);
 }
 
 PointsTo::Dereferences &PointsTo::dereference(NodeId Address) {
@@ -121,11 +144,24 @@ NodeId PointsTo::operand(Operand Used) {
   return Used == Operand::integer(0) ? Nothing : Unknown;
 }
 
-std::vector<llvm::SmallVector<NodeId, 1>> PointsTo::predecessors() const {
-  std::vector<llvm::SmallVector<NodeId, 1>> ByNode(Nodes.size());
-  for (const auto &[From, To] : Edges)
-    ByNode[To].push_back(From);
-  return ByNode;
+void PointsTo::listPredecessors() {
+  PredecessorEnds.resize(Nodes.size() + 1);
+  for (const Node &Each : Nodes)
+    for (const NodeId To : Each.Successors)
+      ++PredecessorEnds[To + 1];
+  // Until its list is filled, a node's entry says where that starts.
+  std::partial_sum(PredecessorEnds.begin(), PredecessorEnds.end(),
+                   PredecessorEnds.begin());
+  Predecessors.resize(PredecessorEnds.back());
+  for (const auto [From, Each] : llvm::enumerate(Nodes))
+    for (const NodeId To : Each.Successors)
+      Predecessors[PredecessorEnds[To]++] = From;
+}
+
+llvm::ArrayRef<NodeId> PointsTo::predecessors(NodeId Id) const {
+  return llvm::ArrayRef(Predecessors)
+      .take_front(PredecessorEnds[Id])
+      .drop_front(Id == 0 ? 0 : PredecessorEnds[Id - 1]);
 }
 
 NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
@@ -166,15 +202,8 @@ NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
     flow(A, Assumed);
     return Assumed;
   }
-  case Opcode::FieldAddress: {
-    const NodeId Address = node();
-    Nodes[Address].Accepts = static_cast<uint8_t>(~UntrackedBit);
-    Nodes[Address].TakesTargets = false;
-    Nodes[Address].Object = Nodes[A].Object != 0 ? Nodes[A].Object : A;
-    Nodes[Address].Targets.set(Fields[Home.Fields[Next.Index]]);
-    flow(A, Address);
-    return Address;
-  }
+  case Opcode::FieldAddress:
+    return fieldAddress(A, Fields[Home.Fields[Next.Index]]);
   case Opcode::GlobalAddress:
     return Globals[Home.Globals[Next.Index]];
   case Opcode::Load:
@@ -257,6 +286,7 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
     Registers.clear();
     Assigned.clear();
     Slots.clear();
+    FieldAddresses.clear();
     for (size_t Index = 0; Index != Each.Code->Parameters.size(); ++Index)
       Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer()
                               ? FirstParameter[Id] + Index
@@ -297,6 +327,8 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
                     llvm::any_of(HandleUses, [](const HandleUse &Each) {
                       return Each.Does == HandleUse::SetsOtherMode;
                     });
+  LaterEdges = {};
+  listPredecessors();
   if (Code.IsWhole)
     settleByUse();
 }

@@ -82,8 +82,8 @@ public:
 
   explicit PointsTo(const Program &Code);
   Fact fact(NodeId Id) const;
-  /// By node, those that flow into it.
-  std::vector<llvm::SmallVector<NodeId, 1>> predecessors() const;
+  /// The nodes that flow into it.
+  llvm::ArrayRef<NodeId> predecessors(NodeId Id) const;
 
   std::deque<Node> Nodes;
   std::vector<std::pair<Site, NodeId>> Results;
@@ -100,8 +100,11 @@ private:
   NodeId node(uint8_t Bits = 0, Site Allocation = 0);
   NodeId declared(Space Where, bool IsOpen);
   NodeId pointerTo(NodeId Target, Space Where, Site Allocation);
+  NodeId fieldAddress(NodeId Object, NodeId Field);
   void enqueue(NodeId Id);
   void escape(NodeId Id);
+  /// False if it was there already.
+  bool addEdge(NodeId From, NodeId To);
   void flow(NodeId From, NodeId To);
   void propagate(NodeId From, NodeId To);
   Dereferences &dereference(NodeId Address);
@@ -124,6 +127,7 @@ private:
   NodeId libraryCall(const LinkedFunction &Callee, const Call &Made,
                      llvm::ArrayRef<NodeId> Arguments, Site Where);
   void solve();
+  void listPredecessors();
   void noteAccess(NodeId Address);
   void noteLostCalls(const Unit &In);
   void noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
@@ -133,7 +137,10 @@ private:
 
   const Program &Code;
   std::deque<NodeId> Queue;
-  llvm::DenseSet<std::pair<NodeId, NodeId>> Edges;
+  /// The edges past a node's first few, which are too many to search.
+  llvm::DenseSet<std::pair<NodeId, NodeId>> LaterEdges;
+  /// The lists of all nodes in a row, and where each ends.
+  std::vector<NodeId> Predecessors, PredecessorEnds;
   std::vector<NodeId> Fields, Globals, Registers, Slots;
   /// The functions whose address is taken: by number the pointer to each, and
   /// by the node that it points at the number.
@@ -143,6 +150,8 @@ private:
   llvm::DenseMap<NodeId, const Global *> ClosedGlobals;
   /// The nodes of all values of the variables that this block has assigned.
   llvm::DenseMap<int32_t, NodeId> Assigned;
+  /// Those that this function has taken, by object and field.
+  llvm::DenseMap<std::pair<NodeId, NodeId>, NodeId> FieldAddresses;
   /// Of methods that nothing calls by name, while they count as closed.
   std::vector<NodeId> DispatchedParameters;
   const LinkedFunction *Current = nullptr;

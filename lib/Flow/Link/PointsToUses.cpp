@@ -91,7 +91,6 @@ void PointsTo::noteUses(const Call &Made, llvm::ArrayRef<NodeId> Arguments,
 /// A field that gets memory of one space and some of unknown origin is in that
 /// space, if the whole program uses it so and never otherwise.
 void PointsTo::settleByUse() {
-  const auto Predecessors = predecessors();
   for (NodeId Id = 0; Id != Nodes.size(); ++Id)
     if (Nodes[Id].Uses)
       enqueue(Id);
@@ -99,7 +98,7 @@ void PointsTo::settleByUse() {
     Node &Next = Nodes[Queue.front()];
     Next.IsQueued = false;
     // A field's address is not what the field holds.
-    for (const NodeId Earlier : Predecessors[Queue.front()])
+    for (const NodeId Earlier : predecessors(Queue.front()))
       if (Next.TakesTargets &&
           (Next.Uses & ~std::exchange(Nodes[Earlier].Uses,
                                       Nodes[Earlier].Uses | Next.Uses)))
@@ -116,8 +115,8 @@ void PointsTo::settleByUse() {
     Each.Bits &= ~Anything;
     Each.Accepts &= ~Anything;
   }
-  for (auto [Each, Earlier] : llvm::zip(Nodes, Predecessors))
-    if (!Earlier.empty() && !Each.IsOpen)
+  for (auto [Id, Each] : llvm::enumerate(Nodes))
+    if (!predecessors(Id).empty() && !Each.IsOpen)
       Each.Bits &= ~bit(Space::Unknown);
   spreadUnknownAgain();
 }
