@@ -74,6 +74,7 @@ enum class Behaviour : uint8_t {
 
   // Only for the intrinsics of IR.h, which describes them.
   Resizes,
+  StatesType,
   Fills,
   FindsEntry,
   Unshares,

@@ -57,8 +57,10 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
     if (Empty && !Empty->constant())
       continue;
     // A branch that an unknown size could take does not show that it is too
-    // small.
-    if (Minimum && Minimum->isConstant() && Subject && !Subject->isConstant())
+    // small. A test that lets only one value get here does.
+    const bool IsOnlyTested =
+        Minimum && Minimum->isConstant() && Subject && !Subject->isConstant();
+    if (IsOnlyTested && !Call.At.Now.Path.range(Math, *Subject).isPoint())
       continue;
     flow::Excess Proof{!Holds};
     if (Holds == Truth::Maybe && Subject && Minimum)
@@ -93,6 +95,7 @@ void checkConstraints(CublasCall &Call, api::Fault Kind, Suspicions &Found) {
     if (Rule.Subject && Rule.Subject->Kind == api::Op::Attribute)
       note(Made, Call.At.Heap.Code, Call.evaluate(*Rule.Subject).Cause,
            "it is set here");
+    Made.NeedsEveryPath |= IsOnlyTested;
     if (Empty) {
       Made.Finding.Message += ", even for an empty matrix";
       Made.Finding.Level = report::Severity::Warning;

@@ -177,9 +177,19 @@ static void checkElementSize(CublasCall &Call, Access &Operand,
   const auto HasSize = [&](const Access &Each) {
     return api::typeSize(Each.Pointer.Element) == Given;
   };
+  // Device memory may be reused, but what is uploaded is what its type says.
+  const auto IsFloatOrDouble = [](const Access &Each) {
+    return Each.Pointer.Element == api::Real32F ||
+           Each.Pointer.Element == api::Real64F;
+  };
+  const bool ExpectsConversion = Operand.Reads == Truth::Yes &&
+                                 Operand.Wanted != api::Space::Device &&
+                                 llvm::all_of(Call.Accesses, IsFloatOrDouble) &&
+                                 llvm::any_of(Call.Accesses, HasSize);
   if (!CountsElements &&
-      (Held != realPart(Held) || llvm::any_of(Call.Accesses, IsExact) ||
-       llvm::any_of(Call.Accesses, HasSize) ||
+      (Held != realPart(Held) ||
+       (!ExpectsConversion && (llvm::any_of(Call.Accesses, IsExact) ||
+                               llvm::any_of(Call.Accesses, HasSize))) ||
        (!Call.constant(Operand.Shape->Leading) &&
         Call.number(Operand.Shape->Leading) !=
             Call.number(Operand.Shape->Rows)) ||

@@ -109,6 +109,7 @@ class UninitializedRead final : public Check {
                              routineName(Call), verb(Each), Each.Shape->Name),
                      Found);
         Made.NeedsEveryPath = Made.NeedsLoopLength = true;
+        Made.HeedsEarlyExits = Each.Pointer.isZero();
         continue;
       }
       // Uploading a matrix that is about to be overwritten does no harm.

@@ -125,7 +125,9 @@ enum class Opcode : uint8_t {
   Label,       ///< Immediate registers are in use. A loop's head has its last
                ///< instruction as Target.
   Jump,
-  Branch, ///< To Target if A, else to Index. Immediate is 1 in a loop's test.
+  /// To Target if A, else to Index. Immediate is 1 in a loop's test. B is 1 if
+  /// the source has no such test, as in a library's model.
+  Branch,
   Return,
   Throw,   ///< Exception Index, or the current one if None, to Target.
   Catches, ///< Dest = whether the current exception is a TypeNames[Index].
@@ -141,6 +143,10 @@ struct Instruction {
   Operand A, B;
   int64_t Immediate = 0;
   Place Where;
+
+  bool isImplicitBranch() const {
+    return Op == Opcode::Branch && B == Operand::integer(1);
+  }
 };
 
 struct Argument {
@@ -355,6 +361,8 @@ inline constexpr const char *Lock = "<lock>";
 inline constexpr const char *Unlock = "<unlock>";
 /// (memory, bytes): the same memory, with a new size.
 inline constexpr const char *Resize = "<resize>";
+/// (memory): what is in it has the type that this pointer has.
+inline constexpr const char *Holds = "<holds>";
 /// (memory): it is freed.
 inline constexpr const char *Release = "<release>";
 /// (memory, value, element bytes): every element from there on becomes the
@@ -362,15 +370,15 @@ inline constexpr const char *Release = "<release>";
 inline constexpr const char *Fill = "<fill>";
 /// (destination, source, bytes), on whichever sides they are.
 inline constexpr const char *Copy = "<copy>";
-/// (table, key, entry bytes): the entry of a constant key, or of a known
-/// address. Any other key makes the whole table unknown.
+/// (table, key, entry bytes): the key's entry. Unless the key is a constant or
+/// a known address, the other entries become unknown.
 inline constexpr const char *Entry = "<entry>";
 /// (count): takes one off it, and tells whether it is now certainly zero.
 inline constexpr const char *Unshare = "<unshare>";
 /// (memory): its contents become unknown.
 inline constexpr const char *Forget = "<forget>";
-/// (host, bytes, copies in, is a region's start): gives the memory a device
-/// copy, and tells whether that is new.
+/// (host, bytes, copies in, is a region's start, copies in or out): gives the
+/// memory a device copy, and tells whether that is new.
 inline constexpr const char *Map = "<map>";
 /// (host, bytes, copies out, frees the copy).
 inline constexpr const char *Unmap = "<unmap>";

@@ -228,6 +228,8 @@ private:
     case Opcode::Jump:
       return {Label(Next.Target)};
     case Opcode::Branch:
+      if (Next.isImplicitBranch())
+        return {A, Label(Next.Target), Label(Next.Index), "implicit"};
       return {A, Label(Next.Target), Label(Next.Index)};
     case Opcode::Throw:
       return {Next.Index == None

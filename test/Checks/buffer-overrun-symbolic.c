@@ -178,3 +178,24 @@ void onlyTestedToBeLarger(cublasHandle_t h, int rows, int columns) {
     factor = 2;
   OK(cublasSscal(h, rows, &factor, deviceFloats(columns), 1));
 }
+
+void halved(cublasHandle_t h, int n) {
+  float *x = deviceFloats(n / 2);
+  OK(cublasSscal(h, n, &one, x, 1)); // CHECK: :[[@LINE]]:30: warning: cublasSscal writes n floats of 'x', which holds (n/2)
+}
+
+void roundedDownIsRightForMultiples(cublasHandle_t h, int n) {
+  float *x = deviceFloats(n / 32 * 32);
+  OK(cublasSscal(h, n, &one, x, 1));
+}
+
+void packedWithDiagonal(cublasHandle_t h, int n, float *x) {
+  float *a = deviceFloats(n * (n + 1) / 2);
+  OK(cublasStpmv(h, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_UNIT, n, a, x, 1));
+}
+
+void packedTriangleWithoutDiagonal(cublasHandle_t h, int n, float *x) {
+  float *a = deviceFloats(n * (n - 1) / 2);
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: warning: cublasStpmv reads
+  OK(cublasStpmv(h, CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n, a, x, 1));
+}

@@ -62,3 +62,16 @@ void wideSizeIsCut(cublasHandle_t h, float *x) {
 }
 
 void productMayFit(cublasHandle_t h, float *x) { OK(cublasSscal_64(h, input() * input(), &one, x, 1)); }
+
+void aTestFixesTheSize(cublasHandle_t h, int rows, float *a, float *x, float *y) {
+  if (rows != 8)
+    abort();
+  OK(cublasSgemv(h, OP_N, 64, 8, &one, a, rows, x, 1, &zero, y, 1));
+  // CHECK: :[[@LINE-1]]:43: warning: 'lda' of cublasSgemv is 8, but must be at least
+}
+
+void oneValueIsOnlyTested(cublasHandle_t h, int lda, float *a, float *x, float *y) {
+  if (lda == 1)
+    x = y + 64;
+  OK(cublasSgemv(h, OP_N, 64, 8, &one, a, lda, x, 1, &zero, y, 1));
+}

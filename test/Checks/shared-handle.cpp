@@ -181,3 +181,20 @@ void aThreadLocalHandle(float *x) {
   setAndScale(ownHandle(), newStream(), x);
 }
 #endif
+
+void aFutureForEachStream(cublasHandle_t h, float *x, const std::vector<cudaStream_t> &streams) {
+  std::vector<std::future<void>> jobs;
+  for (cudaStream_t stream : streams)
+    jobs.push_back(std::async(std::launch::async, [=] {
+      SET(stream);
+      SCALE(); // CHECK: :[[@LINE]]:7: warning: another thread may change the stream
+    }));
+}
+
+void eachFutureIsWaitedFor(cublasHandle_t h, float *x, const std::vector<cudaStream_t> &streams) {
+  for (cudaStream_t stream : streams)
+    auto job = std::async(std::launch::async, [=] {
+      SET(stream);
+      SCALE();
+    });
+}

@@ -79,3 +79,12 @@ void packedMatrixOfAnotherSize(int m, int n, const double *host, double *a) {
   OK(cublasSetMatrix(m, n, sizeof(float), host, m, a, m));
   // CHECK: :[[@LINE-1]]:43: warning: 'host' points to double, of 8 bytes, {{.*}} [cublas-type-mismatch]
 }
+
+void anUploadConvertsNothing(int n, const float *host, double *device) {
+  OK(cublasSetVector(n, sizeof(double), host, 1, device, 1));
+  // CHECK: :[[@LINE-1]]:41: warning: 'host' points to float, of 4 bytes, but cublasSetVector is given an element size of 8
+}
+
+void deviceMemoryIsReused(int n, const float *host, double *device) {
+  OK(cublasSetVector(n, sizeof(float), host, 1, device, 1));
+}

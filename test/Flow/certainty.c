@@ -285,3 +285,42 @@ float anEarlyZeroIsNoGuard(cublasHandle_t h, int n, int small) {
   SCALE(x); // CHECK: :[[@LINE]]:9: warning: 'x' is host memory
   return n;
 }
+
+// The two pointers are set together, so a null one never gets past the test.
+static void copyOrRelease(cublasHandle_t h, const float *from) {
+  static float *first, *second;
+  if (!first) {
+    second = deviceFloats(4);
+    first = deviceFloats(4);
+  }
+  if (from == NULL && second) {
+    cudaFree(first);
+    cudaFree(second);
+    return;
+  }
+  OK(cublasScopy(h, 4, from, 1, first, 1));
+}
+
+static int copyOrFail(cublasHandle_t h, const float *from, float *to) {
+  static float *first, *second;
+  if (!first)
+    first = second = deviceFloats(4);
+  if (from == NULL && second)
+    return 0;
+  return cublasScopy(h, 4, from, 1, to, 1);
+}
+
+static int copyAlways(cublasHandle_t h, const float *from, float *to) {
+  if (cublasScopy(h, 4, from, 1, to, 1)) // CHECK: :[[@LINE]]:25: warning: 'from' is a null pointer
+    return 1;
+  return 0;
+}
+
+int anEarlyReturnStopsANull(cublasHandle_t h, float *to) {
+  copyOrRelease(h, NULL);
+  return copyOrFail(h, NULL, to);
+}
+
+int nothingStopsANull(cublasHandle_t h, float *to) {
+  return copyAlways(h, NULL, to);
+}

@@ -113,3 +113,43 @@ void variants(cublasHandle_t h) {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
   cublasSscal(h, 4, &One, std::visit(data, held), 1);
 }
+
+void theSameUnknownKey(cublasHandle_t h, std::map<int, float *> &table, int key) {
+  table[key] = onDevice();
+  cudaFree(table.find(key)->second);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  cublasSscal(h, 4, &One, table.at(key), 1);
+}
+
+void anotherKeyMayBeTheSame(cublasHandle_t h, std::map<int, float *> &table, int key, int other) {
+  table[key] = onDevice();
+  cudaFree(table[key]);
+  table[other] = onDevice();
+  cublasSscal(h, 4, &One, table[key], 1);
+}
+
+void aKnownKeyMayBeTheSame(cublasHandle_t h, int key) {
+  std::map<int, float *> table;
+  table[key] = onDevice();
+  cudaFree(table[key]);
+  table[3] = onDevice();
+  cublasSscal(h, 4, &One, table[key], 1);
+}
+
+void refill();
+void unseenCodeMayReachTheMap(cublasHandle_t h, std::map<int, float *> &table, int key) {
+  table[key] = onDevice();
+  cudaFree(table[key]);
+  refill();
+  cublasSscal(h, 4, &One, table[key], 1);
+}
+
+void erasingEndsTheValue(float *device, int key) {
+  std::map<int, std::vector<float>> table;
+  table[key].resize(4);
+  const float *host = table[key].data();
+  cublasSetVector(4, sizeof(float), host, 1, device, 1);
+  table.erase(key);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  cublasSetVector(4, sizeof(float), host, 1, device, 1);
+}

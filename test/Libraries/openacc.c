@@ -136,3 +136,23 @@ void codeOnTheGpuMayReadDeviceMemory(cublasHandle_t h) {
   cublasSscal(h, N, &one, x, 1);
   cudaFree(x);
 }
+
+void sectionOfAParameter(cublasHandle_t h, float *x, float *y) {
+#pragma acc data copy(x[0:N / 2]) copyout(y[0:N])
+#pragma acc host_data use_device(x, y)
+  {
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-uninitialized-read]
+    cublasSscal(h, N, &one, y, 1);
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-buffer-overrun]
+    cublasSscal(h, N, &one, x, 1);
+  }
+}
+
+void theCallerHasMappedIt(cublasHandle_t h, float *x, float *y, float *z) {
+#pragma acc data create(x[0:N]) copyin(y[0:1]) present(z[0:2])
+#pragma acc host_data use_device(x, y, z)
+  {
+    cublasSscal(h, N, &one, x, 1);
+    cublasSaxpy(h, N, &one, y, 1, z, 1);
+  }
+}

@@ -92,3 +92,12 @@ void copiesOfAMutableLambda(cublasHandle_t h) {
   first();
   cublasSscal(h, second(), &One, buffer.data, 1);
 }
+
+std::vector<float> afterAnEarlyReturn(cublasHandle_t h, int n, int m) {
+  if (n < 1 || m < 1)
+    return {};
+  float *kept = std::make_shared<Buffer>()->data;
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  cublasSscal(h, 4, &One, kept, 1);
+  return {1};
+}

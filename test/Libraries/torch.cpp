@@ -174,3 +174,57 @@ void otherFactories() {
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
   SCALE(4, onCpu.data_ptr<float>());
 }
+
+class Window {
+public:
+  explicit Window(int64_t size) : taps(torch::eye(size)) {}
+  void scale() {
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-host-pointer]
+    SCALE(1, taps.data_ptr<float>());
+  }
+
+private:
+  Tensor taps;
+};
+
+class Gain {
+public:
+  Gain() : factor(torch::zeros({1}, torch::kCUDA)) {}
+  void apply(float *x) {
+    // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-pointer-mode]
+    cublasSscal(getCurrentCUDABlasHandle(), 4, factor.data_ptr<float>(), x, 1);
+  }
+
+private:
+  Tensor factor;
+};
+
+void expanded() {
+  const Tensor one = torch::zeros({1}, torch::kCUDA), many = one.expand({16});
+  const Tensor packed = many.contiguous();
+  SCALE(16, packed.data_ptr<float>());
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-buffer-overrun]
+  SCALE(16, many.data_ptr<float>());
+}
+
+Tensor addsToTheResult(const float *x) {
+  Tensor sum = torch::empty({4}, torch::kCUDA);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-uninitialized-read]
+  cublasSaxpy(getCurrentCUDABlasHandle(), 4, &One, x, 1, sum.data_ptr<float>(), 1);
+  return sum;
+}
+
+static void dispatched(const Tensor &x) {
+  [&] {
+    if (x.scalar_type() == torch::kFloat)
+      SCALE(1, x.data_ptr<float>());
+    else
+      // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-type-mismatch]
+      SCALE(1, reinterpret_cast<float *>(x.data_ptr<double>()));
+  }();
+}
+
+void callsTheDispatch(const Tensor &x) {
+  TORCH_CHECK(x.is_cuda());
+  dispatched(x);
+}

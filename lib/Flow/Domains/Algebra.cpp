@@ -333,9 +333,12 @@ std::string Algebra::printSymbol(Symbol S) const {
     return Info.Name.str();
   if (!isTransparent(Info))
     return "?";
+  const auto Grouped = [&](Polynomial P) {
+    return P.isConstant() || asSymbol(P) != 0 ? print(P) : "(" + print(P) + ")";
+  };
   switch (Info.Op) {
   case Opcode::Div:
-    return "((" + print(Info.A) + ")/(" + print(Info.B) + "))";
+    return "(" + Grouped(Info.A) + "/" + Grouped(Info.B) + ")";
   case Opcode::Min:
     return "min(" + print(Info.A) + ", " + print(Info.B) + ")";
   case Opcode::Max:

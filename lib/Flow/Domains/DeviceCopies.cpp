@@ -12,7 +12,18 @@ static bool isFreshGlobal(Memory &Heap, const State &S, const Region &Shape) {
   return Variable.IsDefined && !Variable.MayHaveDeviceCopy;
 }
 
+static bool isParameter(Memory &Heap, const State &S, Value Host) {
+  return Host.isPointer() &&
+         Heap.region(Host.Region).Kind == RegionKind::Foreign &&
+         Heap.region(Host.Region).Index != None &&
+         llvm::is_contained({Space::Host, Space::Unknown},
+                            Heap.space(S, Host)) &&
+         !Heap.object(S, Host.Region).HasEscaped;
+}
+
 static bool isTracked(Memory &Heap, const State &S, Value Host) {
+  if (isParameter(Heap, S, Host))
+    return Heap.object(S, Host.Region).DeviceCopy.isPointer();
   if (Heap.space(S, Host) != Space::Host || Heap.isDead(S, Host.Region))
     return false;
   const RegionKind Kind = Heap.region(Host.Region).Kind;
@@ -48,17 +59,22 @@ static bool isWholeCopy(Memory &Heap, const State &S, Value Copy,
          (!Host.Bytes || Host.Bytes == Heap.object(S, Copy.Region).Bytes);
 }
 
-bool enterData(Memory &Heap, State &S, const Section &Host, bool IsRegion,
+bool enterData(Memory &Heap, State &S, const Section &Host, Entering How,
                Site Where) {
   if (const std::optional<Value> Copy = knownCopy(Heap, S, Host.Start);
-      Copy && IsRegion && isWholeCopy(Heap, S, *Copy, Host)) {
+      Copy && How != Entering::ForGood && isWholeCopy(Heap, S, *Copy, Host)) {
     // Nothing is copied, unless this is another GPU with a table of its own.
     if (Host.IsCopied)
       Heap.clobber(S, *Copy, Overwrites);
     return false;
   }
+  // A section of one element is a way to name memory that is present.
+  const bool IsCallers =
+      How == Entering::CopyingRegion && isParameter(Heap, S, Host.Start) &&
+      Host.Bytes != Polynomial{api::typeSize(Host.Start.Element)};
   // A second copy of one object, or a second reference to it, is not counted.
-  if (!isTracked(Heap, S, Host.Start) || Host.Bytes == Polynomial() ||
+  if (!(IsCallers || isTracked(Heap, S, Host.Start)) ||
+      Host.Bytes == Polynomial() ||
       !Heap.object(S, Host.Start.Region).DeviceCopy.isZero()) {
     loseCopy(Heap, S, Host.Start);
     return false;

@@ -174,6 +174,31 @@ std::optional<Polynomial> lastTurn(Algebra &Math, const Conditions &Path,
   return Last;
 }
 
+/// For sizes that are divided or rounded, such as `n - n/2`, whose sign the
+/// coefficients do not show: whether P is positive for small and large ones
+/// alike.
+bool isPositiveForAllSizes(Algebra &Math, const Conditions &Path,
+                           Polynomial P) {
+  static constexpr std::array<int64_t, 10> Sizes{2,  3,   4,    7,    32,
+                                                 33, 256, 1000, 4096, 1 << 17};
+  SymbolList Leaves;
+  Math.leaves(P, Leaves);
+  bool IsAllowed = false;
+  // Each symbol takes each size, beside equal ones and different ones.
+  for (size_t Turn = 0; Turn != Sizes.size() * Sizes.size(); ++Turn) {
+    Assignment Values;
+    for (const auto [Index, Each] : llvm::enumerate(Leaves))
+      Values[Each] =
+          Sizes[(Turn + (Index * (Turn / Sizes.size()))) % Sizes.size()];
+    if (Math.evaluate(P, Values).value_or(0) <= 0)
+      return false;
+    IsAllowed |= llvm::all_of(Values, [&](const auto &Each) {
+      return Path.range(Math, Algebra::of(Each.first)).contains(Each.second);
+    });
+  }
+  return IsAllowed;
+}
+
 } // namespace
 
 Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need,
@@ -218,6 +243,12 @@ Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need,
       (Values.Low > 0 || isPositive(Math, Difference, [&](Symbol S) {
                            return Floor(S, 2);
                          }) == Truth::Yes))
+    return {.Exceeds = Truth::Yes, .RestsOnTests = true};
+  SymbolList Sizes;
+  Math.leaves(Difference, Sizes);
+  if (llvm::none_of(Sizes, IsChosenOtherwise) &&
+      llvm::all_of(Sizes, IsDimension) &&
+      isPositiveForAllSizes(Math, Path, Difference))
     return {.Exceeds = Truth::Yes, .RestsOnTests = true};
   for (const Symbol Each : Counters) {
     const std::optional<Polynomial> Last =

@@ -8,6 +8,24 @@
 
 namespace cublas_lint::flow {
 
+/// The function that a test is written in. A lambda that takes no arguments,
+/// as in a dispatch macro, is part of the function that makes and calls it.
+static const LinkedFunction &authorOf(const Program &Code, Site Test) {
+  const auto IsWritten = [](const Parameter &Each) {
+    return !Each.Name.empty() && Each.Name != "this";
+  };
+  const LinkedFunction *In = &Code.functionAt(Test);
+  while (In->simpleName() == "operator()" && In->Callers.size() == 1 &&
+         llvm::none_of(In->Code->Parameters, IsWritten)) {
+    const LinkedFunction &Caller =
+        Code.functionAt(Code.Functions[In->Callers.front()].First);
+    if (In->Code->Name != Caller.Code->Name + "::operator()")
+      break;
+    In = &Caller;
+  }
+  return *In;
+}
+
 Loss Certainty::doubtAbout(const Condition &Test) {
   // A join that came later may have dropped what rules this condition out.
   if (Test.FollowsJoin || Condition::of(Heap.Math, Test.Subject).FollowsJoin)
@@ -23,6 +41,7 @@ Loss Certainty::doubtAbout(const Condition &Test) {
     // caller may have nothing to do, though.
     if (Lost && Test.Tested != 0 &&
         &Heap.Code.functionAt(Test.Tested) != EntryPoint &&
+        &authorOf(Heap.Code, Test.Tested) != EntryPoint &&
         !Exits.skipsEmptyWork(Test.Tested))
       return {LossKind::HelperTest, Test.Tested};
   }
@@ -95,7 +114,8 @@ void Certainty::setApart(const Conditions &Path,
 }
 
 std::vector<Guard> Certainty::guardsOf(const Hearing &At,
-                                       const Conditions &Path) {
+                                       const Conditions &Path,
+                                       bool HeedsEarlyExits) {
   std::vector<Guard> Found;
   const auto SetApart = [&](llvm::ArrayRef<Conditions> From, Guard &Into) {
     setApart(Path,
@@ -124,7 +144,8 @@ std::vector<Guard> Certainty::guardsOf(const Hearing &At,
       const Instruction &Branch = In.body().Code[Position];
       const bool Arm = Arrives(Branch.Target);
       if (Arm == Arrives(Branch.Index) ||
-          Exits.givesUp(In, Position, !Arm, Goal))
+          (HeedsEarlyExits ? Exits.onlyFails(In, Position, !Arm)
+                           : Exits.givesUp(In, Position, !Arm, Goal)))
         continue;
       Guard &Passed = Found.emplace_back(
           Guard{In.First + Position, Arm, Depth, Parted.Open});
@@ -223,7 +244,8 @@ Loss Certainty::weigh(const Hearing &At, const State &Path, Suspicion &Made,
   if (const Loss Doubt = Others.empty() ? Loss() : doubtOfFilter(Path, Faulty))
     return Doubt;
 
-  std::vector<Guard> Guarding = guardsOf(At, Path.Path);
+  std::vector<Guard> Guarding =
+      guardsOf(At, Path.Path, Made.HeedsEarlyExits && At.Stack.size() > 1);
   llvm::SmallVector<Condition> Needed = neededBy(Guarding);
   setApart(Path.Path, Others, Needed);
   if (Made.RestsOnDeclaredType && !Needed.empty())
@@ -274,7 +296,7 @@ void Certainty::settle(Suspicions &Judged) {
     llvm::ArrayRef<Guard> Inner = Open;
     while (doubtAbout(Path, neededBy(Inner))) {
       const Guard &Outermost = Inner.front();
-      Each.Recheck = Heap.Code.idOf(Heap.Code.functionAt(Outermost.Where));
+      Each.Recheck = Heap.Code.idOf(authorOf(Heap.Code, Outermost.Where));
       Inner = Inner.drop_while(
           [&](const Guard &Same) { return Same.Depth == Outermost.Depth; });
     }

@@ -81,7 +81,8 @@ private:
 
   Loss weigh(const Hearing &At, const State &Path, Suspicion &Made,
              llvm::ArrayRef<const State *> Faulty);
-  std::vector<Guard> guardsOf(const Hearing &At, const Conditions &Path);
+  std::vector<Guard> guardsOf(const Hearing &At, const Conditions &Path,
+                              bool HeedsEarlyExits);
   void setApart(const Conditions &Path,
                 llvm::ArrayRef<const Conditions *> Others, Needs &Needed);
   Loss doubtOfFilter(const State &Path, llvm::ArrayRef<const State *> Faulty);

@@ -96,9 +96,13 @@ Value CublasCall::attribute(Value Handle, int64_t Id) {
     return Held;
   if (Routine.Family != api::Interface::V2 || Id != api::HandlePointerMode)
     return Nothing;
-  return At.Heap.Known.ofResult(At.Stack.back()->Current).IsHostModeHandle ||
-                 (At.Heap.region(Which).IsHostModeHandle &&
-                  !At.Heap.object(At.Now, Which).HasEscaped)
+  const Fact Usual = At.Heap.Known.ofResult(At.Stack.back()->Current);
+  if (Usual.DeviceModeSet != 0)
+    return {.Kind = ValueKind::Integer,
+            .Number = {1},
+            .Cause = Usual.DeviceModeSet};
+  return Usual.IsHostModeHandle || (At.Heap.region(Which).IsHostModeHandle &&
+                                    !At.Heap.object(At.Now, Which).HasEscaped)
              ? Value::integer({})
              : Nothing;
 }

@@ -113,6 +113,12 @@ bool EarlyExits::skipsEmptyWork(Site Where) {
              DoesWork;
 }
 
+bool EarlyExits::onlyFails(const LinkedFunction &In, int32_t Position,
+                           bool Arm) {
+  const Instruction &Branch = In.body().Code[Position];
+  return outcomes(In)[Arm ? Branch.Target : Branch.Index] == OnlyFails;
+}
+
 bool EarlyExits::givesUp(const LinkedFunction &In, int32_t Position, bool Arm,
                          int32_t Goal) {
   const std::vector<Instruction> &Body = In.body().Code;

@@ -35,6 +35,9 @@ public:
   bool givesUp(const LinkedFunction &In, int32_t Position, bool Arm,
                int32_t Goal);
 
+  /// Whether that arm always throws or ends the program.
+  bool onlyFails(const LinkedFunction &In, int32_t Position, bool Arm);
+
   /// Whether the instruction is a branch like `if (n == 0) return;`.
   bool skipsEmptyWork(Site Where);
 

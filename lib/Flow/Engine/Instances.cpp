@@ -103,6 +103,9 @@ void Interpreter::leaveToUsers(const Class &Of, State &S) {
   S.Work = {};
   S.Gpu = {};
   S.Handles = {};
+  // The next method gets a library's handle as all its users do.
+  if (S.Objects.find(Borrowed))
+    S.Objects.erase(Borrowed);
 }
 
 std::optional<Batch> Interpreter::rehearse(const Class &Of, FunctionId Method,

@@ -64,7 +64,7 @@ Polynomial Interpreter::testOf(Frame &In, State &S, const Instruction &Branch) {
   const auto Position = static_cast<int32_t>(In.Current - Function.First);
   const bool MayChoose =
       !Function.Code->IsSystem && (Stack.size() == 1 || !Function.Computes) &&
-      (Position == 0 || (&Branch - 1)->Op != Opcode::IsAlive) &&
+      !Branch.isImplicitBranch() &&
       !Verdicts.exits().givesUp(Function, Position, Test.is(0), Position);
   return MayChoose ? Math.fresh(SymbolKind::Blurred) : Test;
 }
@@ -261,6 +261,16 @@ Batch Interpreter::start(FunctionId Root) {
         Math.Occasion,
         {Start.isMain() ? LossKind::Nothing : LossKind::UnseenCaller,
          Start.First});
+    // No other code can reach the memory that a result is built in.
+    if (Given.Name.empty() && Given.Ty.isPointer() && !Named &&
+        Index + 1 == Start.Code->Parameters.size()) {
+      const RegionId Result = Heap.newRegion({.Kind = RegionKind::Heap});
+      const Value Contents = Heap.opaque();
+      for (State &S : States)
+        S.Objects[Result] = {.Fill = Contents};
+      EntryArguments.push_back(Value::pointer(Result));
+      continue;
+    }
     const bool IsCount = Start.isMain() && Index == 0;
     Value Unknown =
         Given.Ty.isPointer()

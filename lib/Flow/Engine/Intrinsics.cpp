@@ -57,7 +57,11 @@ Value Interpreter::callIntrinsic(State &S, const Invocation &Made) {
                      !Given[2].isZero()};
   if (Does == Behaviour::MakesDeviceCopy)
     return Value::integer(
-        {enterData(Heap, S, Host, !Given[3].isZero(), Where)});
+        {enterData(Heap, S, Host,
+                   Given[3].isZero()   ? Entering::ForGood
+                   : Given[4].isZero() ? Entering::Region
+                                       : Entering::CopyingRegion,
+                   Where)});
   // Paths that disagreed on whether the region made the copy have been joined.
   if (!Given[3].constant())
     Heap.escape(S, Host.Start);

@@ -1,5 +1,6 @@
 // Calls of the functions that lib/Api/models describes.
 #include "Flow/Domains/Arithmetic.h"
+#include "Flow/Domains/Tables.h"
 #include "Flow/Engine/Given.h"
 #include "Flow/Engine/Graphs.h"
 #include "Flow/Engine/Interpreter.h"
@@ -246,6 +247,16 @@ void Interpreter::manageMemory(State &S, const Invocation &Made) {
             ? Argument.size(Does.Size)
             : std::nullopt;
     return;
+  case Behaviour::StatesType:
+    // Integers also carry the bits of other types.
+    if (const Object &Now = Heap.object(S, Pointer.Region);
+        Now.Fill.Kind == ValueKind::Opaque &&
+        Now.Fill.Element == api::Untyped &&
+        llvm::is_contained(
+            {api::Real16F, api::Real16BF, api::Real32F, api::Real64F},
+            Pointer.Element))
+      Heap.edit(S, Pointer.Region).Fill.Element = Pointer.Element;
+    return;
   case Behaviour::Fills:
     return Heap.fillElements(S, Pointer, Source,
                              Argument[Does.Size].Number.Constant);
@@ -296,20 +307,6 @@ Value Interpreter::scan(State &S, const Invocation &Made) {
   return Made.Next.Ty.isPointer() && Stream.isPointer()
              ? Stream
              : Heap.unknown(Made.Next.Ty, SymbolKind::Unknown, 0);
-}
-
-/// A different number for each key that is known. Addresses follow the numbers.
-static std::optional<int64_t> entryOf(Memory &Heap, const State &S, Value Key) {
-  if (const std::optional<int64_t> Number = Key.constant();
-      Number >= 0 && Number <= UINT32_MAX)
-    return Number;
-  if (!Key.isPointer() || !Key.Number.is(0) ||
-      llvm::is_contained(
-          {RegionKind::Foreign, RegionKind::Choice, RegionKind::Slot},
-          Heap.region(Key.Region).Kind) ||
-      Heap.object(S, Key.Region).IsMany)
-    return std::nullopt;
-  return int64_t{UINT32_MAX} + Key.Region;
 }
 
 static void manageThreads(State &S, Behaviour Does,
@@ -363,15 +360,9 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
     return callIntrinsic(S, Made);
   case LendsHandle:
     return borrowHandle(S);
-  case FindsEntry: {
-    const std::optional<int64_t> Key = entryOf(Heap, S, Made.Arguments[1]);
-    if (Key && Made.Arguments[0].isPointer() &&
-        Heap.region(Made.Arguments[0].Region).Kind == RegionKind::Heap)
-      return advance(Heap, Made.Arguments[0], Value::integer({*Key}),
+  case FindsEntry:
+    return findEntry(Heap, S, Made.Arguments[0], Made.Arguments[1],
                      Made.Arguments[2].Number.Constant);
-    Heap.clobber(S, Made.Arguments[0], {});
-    return Heap.foreign({Space::Host}, 0);
-  }
   case Unshares: {
     const Value Count = Made.Arguments[0];
     const std::optional<int64_t> Owners =

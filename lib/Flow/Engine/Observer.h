@@ -73,6 +73,8 @@ struct Suspicion {
   uint32_t Cause = 0;
   /// Something is missing, and a path that lacks it may be impossible.
   bool NeedsEveryPath = false;
+  /// An early return may be there to stop just this, so it counts as a guard.
+  bool HeedsEarlyExits = false;
   /// It is about the end of some data, which a shorter loop would not reach.
   bool NeedsLoopLength = false;
   /// Only a pointer's declared type says what the memory holds. A program that

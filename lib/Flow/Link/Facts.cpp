@@ -1,6 +1,6 @@
 #include "Flow/Link/Facts.h"
 
-#include "Flow/Link/HostModeCalls.h"
+#include "Flow/Link/UsualMode.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -51,8 +51,11 @@ Facts::Facts(const Program &Code) {
          (!First.IsAddressTaken && !Shared.contains(signature(First)))))
       SoleTargets[Each.Where] = Each.Targets.front();
   }
-  for (const Site Where : findHostModeCalls(Code, Solved))
-    Results[Where].IsHostModeHandle = true;
+  const UsualMode Usual = findUsualMode(Code, Solved);
+  for (const Site Where : Usual.Calls) {
+    Results[Where].IsHostModeHandle = Usual.DeviceModeSet == 0;
+    Results[Where].DeviceModeSet = Usual.DeviceModeSet;
+  }
   StrayStores = findStrayStores(Code, Solved);
 }
 

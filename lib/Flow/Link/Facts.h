@@ -48,6 +48,8 @@ struct Fact {
   bool IsHostModeHandle = false;
   /// Where is their only member, if it is known.
   SpaceSet Origins{Space::Unknown};
+  /// Of a cuBLAS call whose handle is in device mode: a call that sets that.
+  Site DeviceModeSet = 0;
 
   bool operator==(const Fact &) const = default;
 };

@@ -179,20 +179,24 @@ uint64_t Fingerprints::ofDeclaration(FunctionId Id) {
   All.add(hashOfDeclaration(*Function.Code), Names[Id],
           static_cast<const Traits &>(Function), Capped(Function.Code->size()),
           Capped(Function.Callees.size()), Function.Listed != nullptr,
-          Function.Callers.empty());
+          Function.Callers.empty(),
+          Function.Callers.size() == 1 && Function.simpleName() == "operator()"
+              ? Names[Function.Callers.front()]
+              : 0);
   for (const Space Where : Function.DeclaredParameters)
     All.add(Where);
   return Declarations[Id] = All.result();
 }
 
 void Fingerprints::addFact(const Fact &Holds, Digest &Into) const {
-  const auto &[Where, Allocation, IsDeclared, IsHostModeHandle, Origins] =
-      Holds;
-  Into.add(Where, IsDeclared, IsHostModeHandle, Origins);
-  if (Allocation != 0) {
-    const LinkedFunction &Allocator = Code.functionAt(Allocation);
-    Into.add(Names[Code.idOf(Allocator)], Allocation - Allocator.First);
-  }
+  const auto &[Where, Allocation, IsDeclared, IsHostModeHandle, Origins,
+               DeviceModeSet] = Holds;
+  Into.add(Where, IsDeclared, IsHostModeHandle, Origins, DeviceModeSet != 0);
+  for (const Site Each : {Allocation, DeviceModeSet})
+    if (Each != 0) {
+      const LinkedFunction &Owner = Code.functionAt(Each);
+      Into.add(Names[Code.idOf(Owner)], Each - Owner.First);
+    }
 }
 
 uint64_t Fingerprints::ofSurroundings(FunctionId Id) {

@@ -325,7 +325,8 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
   });
   SetsPointerMode = UnseenCodeMaySetMode ||
                     llvm::any_of(HandleUses, [](const HandleUse &Each) {
-                      return Each.Does == HandleUse::SetsOtherMode;
+                      return Each.Does == HandleUse::SetsDeviceMode ||
+                             Each.Does == HandleUse::SetsUnknownMode;
                     });
   LaterEdges = {};
   listPredecessors();

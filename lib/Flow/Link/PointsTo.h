@@ -72,9 +72,15 @@ public:
     bool IsOpen = false; ///< It may also run code that is not seen.
   };
 
-  /// A call that computes with a handle, or sets its pointer mode.
+  /// A call that creates a handle, computes with it, or sets its pointer mode.
   struct HandleUse {
-    enum Purpose : uint8_t { Computes, SetsHostMode, SetsOtherMode };
+    enum Purpose : uint8_t {
+      Creates,
+      Computes,
+      SetsHostMode,
+      SetsDeviceMode,
+      SetsUnknownMode
+    };
     Site Where = 0;
     NodeId Handle = 0;
     Purpose Does = Computes;
@@ -94,6 +100,7 @@ public:
   std::vector<NodeId> GivenToUnknownCode;
   bool RegistersHostMemory = false;
   bool UnseenCodeMaySetMode = false;
+  bool AsksForMode = false;
   NodeId Nothing = node(), Unknown = node(Anything);
 
 private:

@@ -3,16 +3,22 @@
 
 namespace cublas_lint::flow {
 
-static bool setsPointerMode(const api::Routine &Routine,
-                            const api::Effect &Effect) {
-  return Effect.Kind == api::EffectKind::Set &&
+static bool usesPointerMode(const api::Routine &Routine,
+                            const api::Effect &Effect, api::EffectKind How) {
+  return Effect.Kind == How &&
          Routine.Parameters[Effect.Object].Object == api::ObjectKind::Handle &&
          Effect.Id->Value == api::HandlePointerMode;
 }
 
-static bool setsHostMode(const Call &Made, const api::Effect &Effect) {
-  return static_cast<size_t>(Effect.Value->Value) < Made.Arguments.size() &&
-         Made.Arguments[Effect.Value->Value].Value == Operand::integer(0);
+static PointsTo::HandleUse::Purpose settingOf(const Call &Made,
+                                              const api::Effect &Effect) {
+  using enum PointsTo::HandleUse::Purpose;
+  const auto Index = static_cast<size_t>(Effect.Value->Value);
+  const Operand Mode =
+      Index < Made.Arguments.size() ? Made.Arguments[Index].Value : Operand();
+  if (Mode == Operand::integer(0))
+    return SetsHostMode;
+  return Mode == Operand::integer(1) ? SetsDeviceMode : SetsUnknownMode;
 }
 
 NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
@@ -34,11 +40,15 @@ NodeId PointsTo::libraryCall(const LinkedFunction &Callee, const Call &Made,
       else if (Effect.Kind == api::EffectKind::Get ||
                Effect.Kind == api::EffectKind::GetInto)
         store(At(Effect.Pointer), Unknown);
-      else if (setsPointerMode(*Callee.Routine, Effect))
-        HandleUses.push_back({Where, At(Effect.Object),
-                              setsHostMode(Made, Effect)
-                                  ? HandleUse::SetsHostMode
-                                  : HandleUse::SetsOtherMode});
+      else if (usesPointerMode(*Callee.Routine, Effect, api::EffectKind::Set))
+        HandleUses.push_back(
+            {Where, At(Effect.Object), settingOf(Made, Effect)});
+      if (Effect.Kind == api::EffectKind::Create &&
+          Callee.Routine->Parameters[Effect.Object].Object ==
+              api::ObjectKind::Handle)
+        HandleUses.push_back({Where, Unknown, HandleUse::Creates});
+      AsksForMode |=
+          usesPointerMode(*Callee.Routine, Effect, api::EffectKind::Get);
     }
     if (Callee.Routine->IsCompute &&
         Callee.Routine->Family == api::Interface::V2)
@@ -100,7 +110,8 @@ void PointsTo::noteLostCalls(const Unit &In) {
     for (const std::string &Symbol : {Name, Name + "_v2"})
       if (const api::Routine *Routine = api::findRoutine(Symbol))
         for (const api::Effect &Effect : Routine->Effects)
-          UnseenCodeMaySetMode |= setsPointerMode(*Routine, Effect);
+          UnseenCodeMaySetMode |=
+              usesPointerMode(*Routine, Effect, api::EffectKind::Set);
   }
 }
 

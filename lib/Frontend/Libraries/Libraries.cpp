@@ -126,7 +126,8 @@ bool lowerLibraryDestruction(FunctionBuilder &B, Operand Address, QualType T) {
     return true;
   }
   return isStandardClass(T, {"function", "enable_shared_from_this"}) ||
-         destroyTensor(B, Address, T) || destroyEigenMatrix(B, Address, T) ||
+         destroyFuture(B, Address, T) || destroyTensor(B, Address, T) ||
+         destroyEigenMatrix(B, Address, T) ||
          destroyKokkosView(B, Address, T) || destroyRmmBuffer(B, Address, T);
 }
 

@@ -2,8 +2,8 @@
 //
 // A map points to a zeroed table, in which a key picks an entry: a word that
 // says whether the key is present, then the pair. A key that is not a known
-// number, text or pointer makes the whole table unknown, as does any call
-// without a model. An iterator points to a pair, and end() is null.
+// number, text or pointer makes the other entries unknown, and a call without a
+// model makes all of them so. An iterator points to a pair, and end() is null.
 #include "Frontend/Libraries/Models.h"
 
 namespace cublas_lint::frontend {
@@ -78,7 +78,7 @@ public:
       B.callIntrinsic(flow::intrinsic::Escape, {B.evaluate(Given)});
     else
       KeyValue = B.value(Given);
-    const auto Bytes = static_cast<int64_t>(
+    Bytes = static_cast<int64_t>(
         llvm::alignTo(PairOffset + ValueOffset + B.bytes(Mapped), PairOffset));
     Entry = B.callIntrinsic(flow::intrinsic::Entry,
                             {Table, KeyValue, Operand::integer(Bytes)},
@@ -93,6 +93,9 @@ public:
   void forgetTable() const {
     B.callIntrinsic(flow::intrinsic::Forget, {Table});
   }
+  void clear() const {
+    B.emit({.Op = Opcode::Zero, .A = Entry, .B = Operand::integer(Bytes)});
+  }
   void markPresent() const {
     B.store(Entry, True, flow::SizeType);
     if (isAggregate(Key))
@@ -105,25 +108,15 @@ private:
   FunctionBuilder &B;
   QualType Key;
   Operand Table, KeyValue, Entry;
-  int64_t ValueOffset;
+  int64_t ValueOffset, Bytes = 0;
 };
 
 } // namespace
 
 static Operand findInMap(FunctionBuilder &B, const LibraryCall &Call,
                          const MapEntry &Entry) {
-  const Operand State = known(B, Entry.isPresent(), Operand::integer(-1));
-  const Operand IsKnown = B.apply(Opcode::LessEqual, Null, State);
-  either(
-      B, IsKnown,
-      [&] {
-        B.store(Call.Result, select(B, State, Entry.pair(), Null),
-                flow::PointerType);
-      },
-      [&] {
-        Entry.forgetTable();
-        B.store(Call.Result, {}, flow::PointerType);
-      });
+  B.store(Call.Result, select(B, Entry.isPresent(), Entry.pair(), Null),
+          flow::PointerType);
   return Call.Result;
 }
 
@@ -145,6 +138,20 @@ static Operand insertInMap(FunctionBuilder &B, const LibraryCall &Call,
   B.store(Call.Result, Entry.pair(), flow::PointerType);
   storeWord(B, Call.Result, 1, select(B, IsNew, True, {}), flow::BoolType);
   return Call.Result;
+}
+
+/// `erase(key)`.
+static Operand eraseFromMap(FunctionBuilder &B, const MapEntry &Entry,
+                            QualType Mapped) {
+  const Operand WasPresent = B.apply(Opcode::NotEqual, Entry.isPresent(), Null);
+  either(
+      B, certainly(B, WasPresent),
+      [&] {
+        B.destroy(Entry.mapped(), Mapped);
+        Entry.clear();
+      },
+      [&] { Entry.forgetTable(); });
+  return WasPresent;
 }
 
 std::optional<Operand> modelMap(FunctionBuilder &B, const LibraryCall &Call) {
@@ -175,11 +182,15 @@ std::optional<Operand> modelMap(FunctionBuilder &B, const LibraryCall &Call) {
                          Name) &&
       Call.Arguments.size() == 2 && Mapped.isTriviallyCopyableType(B.Context) &&
       B.Context.hasSameUnqualifiedType(Call.Arguments[1]->getType(), Mapped);
-  if (!Subscripts && !Inserts &&
-      (Call.Arguments.size() != 1 ||
-       !llvm::is_contained({"at", "find", "count", "contains"}, Name)))
+  if ((!Subscripts && !Inserts &&
+       (Call.Arguments.size() != 1 ||
+        !llvm::is_contained({"at", "find", "count", "contains", "erase"},
+                            Name))) ||
+      (Name == "erase" && !Call.Callee.getReturnType()->isIntegerType()))
     return std::nullopt;
   const MapEntry Entry(B, Call, Key, Mapped);
+  if (Name == "erase")
+    return eraseFromMap(B, Entry, Mapped);
   if (Inserts)
     return insertInMap(B, Call, Entry, Mapped);
   if (Name == "find")

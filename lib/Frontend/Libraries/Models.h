@@ -145,10 +145,12 @@ LibraryModel modelAtomic, modelCopy, modelEigen, modelIterator, modelKokkos,
 bool emplaceThread(FunctionBuilder &B, clang::QualType Element,
                    llvm::ArrayRef<const clang::Expr *> Written,
                    llvm::ArrayRef<Operand> Addresses);
+/// A future that was moved from has no thread to wait for.
+void noteMovedFuture(FunctionBuilder &B, Operand Address, clang::QualType T);
 /// False if T is not the library's, and then nothing is emitted.
 using DestructorModel = bool(FunctionBuilder &, Operand, clang::QualType);
 DestructorModel destroyEigenMatrix, destroyKokkosView, destroyRmmBuffer,
-    destroyTensor;
+    destroyFuture, destroyTensor;
 
 /// `detail` is where PyTorch's dispatch macros find their helper.
 inline bool isTorchNamespace(llvm::StringRef Name) {

@@ -24,7 +24,8 @@ Operand lowerDataAction(FunctionBuilder &B, DataAction Action, Operand Start,
   case DataStep::Enter:
     return B.callIntrinsic(
         flow::intrinsic::Map,
-        {Start, Bytes, Operand::integer(Action.CopiesIn), Frees},
+        {Start, Bytes, Operand::integer(Action.CopiesIn), Frees,
+         Operand::integer(Action.CopiesIn || Action.CopiesOut)},
         flow::BoolType);
   case DataStep::Exit:
     B.callIntrinsic(flow::intrinsic::Unmap,

@@ -237,4 +237,26 @@ std::optional<Operand> modelAtomic(FunctionBuilder &B,
                                                                           : New;
 }
 
+void noteMovedFuture(FunctionBuilder &B, Operand Address, QualType T) {
+  if (isStandardClass(T, {"future"}))
+    B.store(Address, Null, flow::PointerType);
+}
+
+bool destroyFuture(FunctionBuilder &B, Operand Address, QualType T) {
+  if (!isStandardClass(T, {"future"}))
+    return false;
+  const Operand IsEmpty = certainlyEqual(
+      B,
+      B.apply(Opcode::NotEqual, B.load(Address, flow::PointerType), Null,
+              flow::PointerType),
+      Null);
+  B.when(B.apply(Opcode::Equal, IsEmpty, Null), [&] {
+    B.emitCall(
+        {.Callee = B.functionOperand(*T->getAsCXXRecordDecl()->getDestructor()),
+         .Arguments = {B.objectArgument(Address, T)}},
+        {});
+  });
+  return true;
+}
+
 } // namespace cublas_lint::frontend

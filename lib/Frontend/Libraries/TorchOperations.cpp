@@ -58,6 +58,8 @@ public:
                    TakesNumbers ? &Operation::rename : nullptr)
             .Cases({"view", "reshape"},
                    startsWithList() ? &Operation::reshape : nullptr)
+            .Cases({"expand", "broadcast_to"},
+                   startsWithList() ? &Operation::expand : nullptr)
             .Case("permute", startsWithList() ? &Operation::permute : nullptr)
             .Cases({"contiguous", "clone"}, &Operation::pack)
             .Cases({"to", "toType", "type_as", "cpu", "cuda", "pin_memory"},
@@ -172,7 +174,9 @@ private:
   void createFromNumbers() {
     while (Rest.size() > 1)
       B.evaluate(Rest.consume_front());
-    result().setOptions(takeOptions({.Device = Cpu, .DType = {}}));
+    const Tensor Made = result();
+    Made.setOptions(takeOptions({.Device = Cpu, .DType = {}}));
+    Made.allocate(/*IsWritten=*/true);
   }
 
   void wrap() {
@@ -231,6 +235,13 @@ private:
               write(Made, List, Axis, read(Source, List, From));
           });
         });
+  }
+
+  /// The same elements, each of them repeated: no more memory than before.
+  void expand(const Tensor &Source) {
+    for (const Expr *Each : Rest)
+      B.evaluate(Each);
+    view(Source);
   }
 
   /// `narrow(dim, start, length)`, `slice(dim, start, end, step)`, `select(dim,

@@ -156,6 +156,10 @@ Operand Tensor::data(QualType Element) const {
   B.when(certainlyEqual(B, get(Storage), Operand::integer(Modelled)), [&] {
     B.callIntrinsic(flow::intrinsic::Resize, {Start, InBytes(get(Capacity))});
   });
+  // A blob's memory may be given to other tensors, with other types.
+  B.when(certainly(B, B.apply(Opcode::NotEqual, get(Storage),
+                              Operand::integer(FromBlob))),
+         [&] { B.callIntrinsic(flow::intrinsic::Holds, {Start}); });
   const Operand First = B.offset(Start, InBytes(get(Offset)));
   B.when(certainlyEqual(B, get(Dimensions), Operand::integer(2)), [&] {
     const auto Both = [&](Field List) {

@@ -260,6 +260,8 @@ static void appendElement(FunctionBuilder &B, const LibraryCall &Call,
   else
     B.store(Last, B.load(Arguments[0], B.typeOf(Box.Element)),
             B.typeOf(Box.Element));
+  if (Arguments.size() == 1)
+    noteMovedFuture(B, Arguments[0], Call.Arguments[0]->getType());
 }
 
 static std::optional<Operand> accessContainer(FunctionBuilder &B,

@@ -114,7 +114,14 @@ void Emitter::branch(Operand Test, Label IfTrue, Label IfFalse,
 void Emitter::when(Operand Test, llvm::function_ref<void()> Then) {
   const Label Body = newLabel();
   const Label End = newLabel();
-  branch(Test, Body, End);
+  if (Test.Kind == flow::OperandKind::Integer)
+    jump(Test.Value != 0 ? Body : End);
+  else
+    emit({.Op = Opcode::Branch,
+          .Index = End,
+          .Target = Body,
+          .A = Test,
+          .B = Operand::integer(1)});
   bind(Body);
   Then();
   bind(End);

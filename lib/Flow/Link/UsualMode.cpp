@@ -1,4 +1,4 @@
-#include "Flow/Link/HostModeCalls.h"
+#include "Flow/Link/UsualMode.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -8,10 +8,43 @@ namespace cublas_lint::flow {
 
 using HandleUse = PointsTo::HandleUse;
 
-/// Whether one function's settings end in host mode, and enclose only calls of
+/// Whether nothing but a failure keeps a run from going on from First to Last.
+static bool alwaysReaches(const Program &Code, Site First, Site Last) {
+  const LinkedFunction &Owner = Code.functionAt(First);
+  if (&Code.functionAt(Last) != &Owner)
+    return false;
+  const auto End = static_cast<int32_t>(Last - Owner.First);
+  return llvm::none_of(llvm::ArrayRef(Owner.body().Code)
+                           .slice(First - Owner.First, Last - First),
+                       [&](const Instruction &Each) {
+                         return Each.Op == Opcode::Return ||
+                                (Each.Op == Opcode::Jump &&
+                                 Each.Target > End) ||
+                                (Each.Op == Opcode::Branch &&
+                                 std::max(Each.Target, Each.Index) > End);
+                       });
+}
+
+/// One of the calls that set device mode, if one follows every creation.
+static Site findDeviceModeSet(const Program &Code,
+                              const std::map<Site, HandleUse> &Uses) {
+  Site Found = 0;
+  for (auto Each = Uses.begin(); Each != Uses.end(); ++Each) {
+    if (Each->second.Does != HandleUse::Creates)
+      continue;
+    const auto Next = std::next(Each);
+    if (Next == Uses.end() || Next->second.Does != HandleUse::SetsDeviceMode ||
+        !alwaysReaches(Code, Each->first, Next->first))
+      return 0;
+    Found = Next->first;
+  }
+  return Found;
+}
+
+/// Whether one function's settings end with Usual, and enclose only calls of
 /// cuBLAS that it makes itself.
-static bool restoresHostMode(const Program &Code,
-                             const std::map<Site, HandleUse> &Settings) {
+static bool restores(const Program &Code, HandleUse::Purpose Usual,
+                     const std::map<Site, HandleUse> &Settings) {
   const Site First = Settings.begin()->first;
   const auto &[Last, Final] = *Settings.rbegin();
   const LinkedFunction &Owner = Code.functionAt(First);
@@ -28,7 +61,7 @@ static bool restoresHostMode(const Program &Code,
       return false;
     Computes |= Callee.Computes;
   }
-  return Computes && Final.Does == HandleUse::SetsHostMode;
+  return Computes && Final.Does == Usual;
 }
 
 namespace {
@@ -85,30 +118,36 @@ HandleFlow::HandleFlow(const PointsTo &Solved) : Solved(Solved) {
   Foreign.insert(Solved.Unknown);
 }
 
-std::vector<Site> findHostModeCalls(const Program &Code,
-                                    const PointsTo &Solved) {
-  if (!Code.IsWhole || Solved.UnseenCodeMaySetMode)
+UsualMode findUsualMode(const Program &Code, const PointsTo &Solved) {
+  // A program that asks for the mode has code for either.
+  if (!Code.IsWhole || Solved.UnseenCodeMaySetMode || Solved.AsksForMode)
     return {};
+  std::map<Site, HandleUse> Uses;
   std::map<const LinkedFunction *, std::map<Site, HandleUse>> Settings;
-  for (const HandleUse &Each : Solved.HandleUses)
-    if (Each.Does != HandleUse::Computes)
+  for (const HandleUse &Each : Solved.HandleUses) {
+    Uses[Each.Where] = Each;
+    if (Each.Does != HandleUse::Computes && Each.Does != HandleUse::Creates)
       Settings[&Code.functionAt(Each.Where)][Each.Where] = Each;
-  std::erase_if(Settings, [](const auto &OfFunction) {
-    return llvm::all_of(OfFunction.second, [](const auto &Each) {
-      return Each.second.Does == HandleUse::SetsHostMode;
+  }
+  UsualMode Found{findDeviceModeSet(Code, Uses)};
+  const HandleUse::Purpose Usual = Found.DeviceModeSet != 0
+                                       ? HandleUse::SetsDeviceMode
+                                       : HandleUse::SetsHostMode;
+  std::erase_if(Settings, [&](const auto &OfFunction) {
+    return llvm::all_of(OfFunction.second, [&](const auto &Each) {
+      return Each.second.Does == Usual;
     });
   });
   for (const auto &OfFunction : llvm::make_second_range(Settings))
-    if (!restoresHostMode(Code, OfFunction))
+    if (!restores(Code, Usual, OfFunction))
       return {};
   const HandleFlow Flow(Solved);
   if (Flow.reachesUnknownCode())
     return {};
-  std::vector<Site> Found;
   for (const HandleUse &Each : Solved.HandleUses)
     if (Each.Does == HandleUse::Computes && !Flow.mayBeForeign(Each.Handle) &&
         !Settings.contains(&Code.functionAt(Each.Where)))
-      Found.push_back(Each.Where);
+      Found.Calls.push_back(Each.Where);
   return Found;
 }
 
