@@ -231,3 +231,18 @@ void Sums::add(cublasHandle_t h, const float *x) {
   OK(cublasSaxpy(h, n, &one, x, 1, neverCleared, 1));
   // CHECK: :[[@LINE-1]]:36: warning: {{.*}} [cublas-uninitialized-read]
 }
+
+// Its users fill the buffer through the span that they are given.
+class FilledThroughASpan {
+public:
+  struct Span {
+    float *data;
+    int size;
+  };
+  FilledThroughASpan() { cudaMalloc(&data, 16); }
+  Span span() { return {data, 4}; }
+  cublasStatus_t norm(cublasHandle_t h, float *result) { return cublasSnrm2(h, 4, data, 1, result); }
+
+private:
+  float *data;
+};

@@ -261,9 +261,10 @@ Batch Interpreter::start(FunctionId Root) {
         Math.Occasion,
         {Start.isMain() ? LossKind::Nothing : LossKind::UnseenCaller,
          Start.First});
-    // No other code can reach the memory that a result is built in.
+    // No other code can reach the memory that a result is built in, until the
+    // function has returned.
     if (Given.Name.empty() && Given.Ty.isPointer() && !Named &&
-        Index + 1 == Start.Code->Parameters.size()) {
+        !isRehearsing() && Index + 1 == Start.Code->Parameters.size()) {
       const RegionId Result = Heap.newRegion({.Kind = RegionKind::Heap});
       const Value Contents = Heap.opaque();
       for (State &S : States)
