@@ -324,3 +324,17 @@ int anEarlyReturnStopsANull(cublasHandle_t h, float *to) {
 int nothingStopsANull(cublasHandle_t h, float *to) {
   return copyAlways(h, NULL, to);
 }
+
+static int scaleOrShutDown(cublasHandle_t h, float *x, int isLast) {
+  static float *scratch, *spare;
+  if (!scratch)
+    scratch = spare = deviceFloats(16);
+  if (isLast && spare)
+    return 0;
+  return cublasSscal(h, 16, &one, x, 1);
+}
+
+int halfOfAnExitIsCertain(cublasHandle_t h, float *x) {
+  cudaFree(x);
+  return scaleOrShutDown(h, x, 1);
+}

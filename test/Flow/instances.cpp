@@ -239,7 +239,7 @@ public:
     float *data;
     int size;
   };
-  FilledThroughASpan() { cudaMalloc(&data, 16); }
+  FilledThroughASpan() { OK(cudaMalloc((void **)&data, 16)); }
   Span span() { return {data, 4}; }
   cublasStatus_t norm(cublasHandle_t h, float *result) { return cublasSnrm2(h, 4, data, 1, result); }
 

@@ -113,6 +113,22 @@ void Certainty::setApart(const Conditions &Path,
   }
 }
 
+/// Whether the branch tests `b` in `if (a && b) return`, where `a` is certain.
+/// Then that exit was written for calls like this one. Arm is the one past it.
+static bool completesCertainTest(const Activation &Running, int32_t Position,
+                                 bool Arm) {
+  const std::vector<Instruction> &Body = Running.Function->body().Code;
+  int32_t Start = Position;
+  while (Start != 0 && Body[Start].Op != Opcode::Label)
+    --Start;
+  if (Start == 0 || Body[Start - 1].Op != Opcode::Branch ||
+      Running.Forks.contains(Start - 1))
+    return false;
+  const Instruction &First = Body[Start - 1];
+  const int32_t Past = Arm ? Body[Position].Target : Body[Position].Index;
+  return std::minmax({First.Target, First.Index}) == std::minmax({Start, Past});
+}
+
 std::vector<Guard> Certainty::guardsOf(const Hearing &At,
                                        const Conditions &Path,
                                        bool HeedsEarlyExits) {
@@ -143,9 +159,12 @@ std::vector<Guard> Certainty::guardsOf(const Hearing &At,
       };
       const Instruction &Branch = In.body().Code[Position];
       const bool Arm = Arrives(Branch.Target);
-      if (Arm == Arrives(Branch.Index) ||
-          (HeedsEarlyExits ? Exits.onlyFails(In, Position, !Arm)
-                           : Exits.givesUp(In, Position, !Arm, Goal)))
+      if (Arm == Arrives(Branch.Index))
+        continue;
+      if (HeedsEarlyExits ||
+                  (Depth != 0 && completesCertainTest(Running, Position, Arm))
+              ? Exits.onlyFails(In, Position, !Arm)
+              : Exits.givesUp(In, Position, !Arm, Goal))
         continue;
       Guard &Passed = Found.emplace_back(
           Guard{In.First + Position, Arm, Depth, Parted.Open});
