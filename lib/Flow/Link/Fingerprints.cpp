@@ -49,6 +49,7 @@ Fingerprints::Fingerprints(const Program &Code, const Facts &Known)
     : Code(Code), Known(Known), Units(Code.Units.size()),
       Surroundings(Code.Functions.size()), Declarations(Code.Functions.size()) {
   std::vector<uint64_t> Files;
+  Files.reserve(Code.Units.size());
   for (const Unit &Each : Code.Units)
     Files.push_back(Digest().add(Each).result());
   // The instances of a static template share one symbol, so they are counted.
