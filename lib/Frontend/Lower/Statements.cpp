@@ -13,7 +13,9 @@ void FunctionBuilder::findAddressed(const Stmt *Node, bool IsRead) {
     return;
   if (const auto *Reference = dyn_cast<DeclRefExpr>(Node); Reference && !IsRead)
     Addressed.insert(Reference->getDecl());
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(Node)) {
+  // The body of a broken lambda is lowered in place.
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(Node);
+      Lambda && !isBroken(Lambda)) {
     for (const Expr *Captured : Lambda->capture_inits())
       findAddressed(Captured, false);
     return;
