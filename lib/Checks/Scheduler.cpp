@@ -24,9 +24,9 @@ static void forEachInParallel(size_t Count, unsigned Threads,
 
 Scheduler::Scheduler(flow::Summaries &Whole, const Settings &Options,
                      Workspace &Means)
-    : Whole(Whole), Options(Options), Means(Means), Kept(Whole) {
+    : Whole(Whole), Options(Options), Means(Means) {
   if (Means.Memo)
-    Earlier = Kept.read(*Means.Memo);
+    Earlier = Kept.emplace(Whole).read(*Means.Memo);
 }
 
 std::vector<const Observations *>
@@ -49,8 +49,8 @@ Scheduler::run(llvm::ArrayRef<flow::Task> Wave) {
 }
 
 void Scheduler::finish() {
-  if (Means.Memo)
-    Means.Memo = Kept.write(std::move(Done));
+  if (Kept)
+    Means.Memo = Kept->write(std::move(Done));
 }
 
 } // namespace cublas_lint::checks

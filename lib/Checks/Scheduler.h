@@ -21,7 +21,7 @@ private:
   flow::Summaries &Whole;
   const Settings &Options;
   Workspace &Means;
-  Memo Kept;
+  std::optional<Memo> Kept; ///< Only where there is a cache.
   TaskResults Earlier, Done;
 };
 

@@ -161,10 +161,11 @@ std::vector<Guard> Certainty::guardsOf(const Hearing &At,
       const bool Arm = Arrives(Branch.Target);
       if (Arm == Arrives(Branch.Index))
         continue;
-      if (HeedsEarlyExits ||
-                  (Depth != 0 && completesCertainTest(Running, Position, Arm))
-              ? Exits.onlyFails(In, Position, !Arm)
-              : Exits.givesUp(In, Position, !Arm, Goal))
+      const bool CountsReturns =
+          HeedsEarlyExits ||
+          (Depth != 0 && completesCertainTest(Running, Position, Arm));
+      if (CountsReturns ? Exits.onlyFails(In, Position, !Arm)
+                        : Exits.givesUp(In, Position, !Arm, Goal))
         continue;
       Guard &Passed = Found.emplace_back(
           Guard{In.First + Position, Arm, Depth, Parted.Open});

@@ -329,9 +329,10 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
                              Each.Does == HandleUse::SetsUnknownMode;
                     });
   LaterEdges = {};
-  listPredecessors();
-  if (Code.IsWhole)
+  if (Code.IsWhole) {
+    listPredecessors();
     settleByUse();
+  }
 }
 
 void PointsTo::resolve(Node &Address) {

@@ -88,7 +88,7 @@ public:
 
   explicit PointsTo(const Program &Code);
   Fact fact(NodeId Id) const;
-  /// The nodes that flow into it.
+  /// The nodes that flow into it. Only a whole program has them listed.
   llvm::ArrayRef<NodeId> predecessors(NodeId Id) const;
 
   std::deque<Node> Nodes;

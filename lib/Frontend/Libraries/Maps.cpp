@@ -182,14 +182,16 @@ std::optional<Operand> modelMap(FunctionBuilder &B, const LibraryCall &Call) {
                          Name) &&
       Call.Arguments.size() == 2 && Mapped.isTriviallyCopyableType(B.Context) &&
       B.Context.hasSameUnqualifiedType(Call.Arguments[1]->getType(), Mapped);
-  if ((!Subscripts && !Inserts &&
-       (Call.Arguments.size() != 1 ||
-        !llvm::is_contained({"at", "find", "count", "contains", "erase"},
-                            Name))) ||
-      (Name == "erase" && !Call.Callee.getReturnType()->isIntegerType()))
+  // The overloads that take iterators give one back.
+  const bool Erases =
+      Name == "erase" && Call.Callee.getReturnType()->isIntegerType();
+  const bool Asks =
+      llvm::is_contained({"at", "find", "count", "contains"}, Name);
+  if (!Subscripts && !Inserts &&
+      (Call.Arguments.size() != 1 || !(Erases || Asks)))
     return std::nullopt;
   const MapEntry Entry(B, Call, Key, Mapped);
-  if (Name == "erase")
+  if (Erases)
     return eraseFromMap(B, Entry, Mapped);
   if (Inserts)
     return insertInMap(B, Call, Entry, Mapped);

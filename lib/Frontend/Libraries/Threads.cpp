@@ -250,12 +250,8 @@ bool destroyFuture(FunctionBuilder &B, Operand Address, QualType T) {
       B.apply(Opcode::NotEqual, B.load(Address, flow::PointerType), Null,
               flow::PointerType),
       Null);
-  B.when(B.apply(Opcode::Equal, IsEmpty, Null), [&] {
-    B.emitCall(
-        {.Callee = B.functionOperand(*T->getAsCXXRecordDecl()->getDestructor()),
-         .Arguments = {B.objectArgument(Address, T)}},
-        {});
-  });
+  B.when(B.apply(Opcode::Equal, IsEmpty, Null),
+         [&] { B.callDestructor(Address, T); });
   return true;
 }
 

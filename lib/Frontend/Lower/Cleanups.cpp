@@ -24,13 +24,16 @@ void FunctionBuilder::destroy(Operand Address, QualType T) {
         [&](Operand Element) { destroy(Element, Array->getElementType()); });
     return;
   }
-  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  if (!lowerLibraryDestruction(*this, Address, T) && Class &&
-      Class->getDestructor()) {
+  if (!lowerLibraryDestruction(*this, Address, T))
+    callDestructor(Address, T);
+}
+
+void FunctionBuilder::callDestructor(Operand Address, QualType T) {
+  if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+      Class && Class->getDestructor())
     emitCall({.Callee = functionOperand(*Class->getDestructor()),
               .Arguments = {objectArgument(Address, T)}},
              {});
-  }
 }
 
 void FunctionBuilder::finalize(const VarDecl &Variable) {

@@ -99,8 +99,8 @@ void Emitter::bind(Label Here, bool IsEntry) {
 
 void Emitter::jump(Label To) { emit({.Op = Opcode::Jump, .Target = To}); }
 
-void Emitter::branch(Operand Test, Label IfTrue, Label IfFalse,
-                     bool IsLoopTest) {
+void Emitter::branch(Operand Test, Label IfTrue, Label IfFalse, bool IsLoopTest,
+                     bool IsImplicit) {
   if (Test.Kind == flow::OperandKind::Integer)
     jump(Test.Value != 0 ? IfTrue : IfFalse);
   else
@@ -108,20 +108,14 @@ void Emitter::branch(Operand Test, Label IfTrue, Label IfFalse,
           .Index = IfFalse,
           .Target = IfTrue,
           .A = Test,
+          .B = IsImplicit ? Operand::integer(1) : Operand(),
           .Immediate = IsLoopTest});
 }
 
 void Emitter::when(Operand Test, llvm::function_ref<void()> Then) {
   const Label Body = newLabel();
   const Label End = newLabel();
-  if (Test.Kind == flow::OperandKind::Integer)
-    jump(Test.Value != 0 ? Body : End);
-  else
-    emit({.Op = Opcode::Branch,
-          .Index = End,
-          .Target = Body,
-          .A = Test,
-          .B = Operand::integer(1)});
+  branch(Test, Body, End, /*IsLoopTest=*/false, /*IsImplicit=*/true);
   bind(Body);
   Then();
   bind(End);

@@ -39,7 +39,7 @@ public:
   void bind(Label Here, bool IsEntry = false);
   void jump(Label To);
   void branch(Operand Test, Label IfTrue, Label IfFalse,
-              bool IsLoopTest = false);
+              bool IsLoopTest = false, bool IsImplicit = false);
   void when(Operand Test, llvm::function_ref<void()> Then);
   void forEach(Operand First, Operand End,
                llvm::function_ref<void(Operand)> Body);

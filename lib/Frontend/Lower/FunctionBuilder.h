@@ -102,6 +102,8 @@ public:
   void popCleanups(size_t Depth);
   Label landing(size_t Depth);
   void destroy(Operand Address, QualType T);
+  /// The class's own destructor, whatever model its library has.
+  void callDestructor(Operand Address, clang::QualType T);
 
   // Expressions.
   Operand value(const Expr *E);

@@ -40,7 +40,8 @@ public:
   /// Where the program stored a handle, and a hash of who created it.
   Relaxed<uint64_t> Variable, Origin;
   Relaxed<bool> IsInLocal;
-  /// Another descriptor of the last call that took this one among several.
+  /// Another descriptor of the last call that took this one among several,
+  /// and its Generation at that time.
   Relaxed<uint32_t> CompanionGeneration;
   Relaxed<const Object *> Companion;
 
