@@ -120,7 +120,8 @@ def removed_copies(uses: Uses) -> Iterator[Change]:
             target, success = call.arguments[-2:-1], "CUBLAS_STATUS_SUCCESS"
         else:
             target, success = call.arguments[:1], "cudaSuccess"
-        path = target[0].base() if target and "ToHost" not in call.whole.text else None
+        is_upload = target and not re.search("ToHost|DeviceTo", call.whole.text)
+        path = target[0].base() if is_upload else None
         if path and uses.reaches(variable(function, path), operands):
             yield [(call.whole, success)]
 

@@ -57,7 +57,7 @@ def programs(sources: list[Source]) -> list[list[Source]]:
     @cache
     def needed_by(source: Source) -> set[Source]:
         own = {function.name for function in source.functions}
-        names = set(re.findall(r"\w+", source.code)) - own
+        names = source.words - own
         names.update(Path(name).name for name in INCLUDE.findall(source.text))
         return {each for name in names for each in providers.get(name, [])}
 
@@ -68,6 +68,37 @@ def programs(sources: list[Source]) -> list[list[Source]]:
             program += sorted(needed_by(source).difference(program), key=sources.index)
         found.append(program)
     return [*found, library]
+
+
+class Headers:
+    """Which of a project's files each one includes, judged by their names."""
+
+    def __init__(self, sources: list[Source]) -> None:
+        self.by_name: dict[str, list[Source]] = defaultdict(list)
+        self.known: dict[Source, set[Source]] = {}
+        for source in sources:
+            self.by_name[source.path.name].append(source)
+
+    def seen_by(self, source: Source) -> set[Source]:
+        """At any depth, and with the file itself."""
+        if source not in self.known:
+            seen = [source]
+            for each in seen:
+                for name in INCLUDE.findall(each.text):
+                    files = self.by_name[Path(name).name]
+                    beside = [f for f in files if f.path.parent == each.path.parent]
+                    seen += [f for f in beside or files if f not in seen]
+            self.known[source] = set(seen)
+        return self.known[source]
+
+    def may_share(self, name: str, user: Source, definer: Source) -> bool:
+        """Whether a name in one file may mean the function that another defines."""
+        seen = self.seen_by(user)
+        if definer in seen:
+            return True
+        has_own = any(f.name == name for each in seen for f in each.functions)
+        shared = seen & self.seen_by(definer)
+        return any(name in each.words for each in shared) or not has_own
 
 
 def count_errors(source: Source, clang: list[str]) -> int:

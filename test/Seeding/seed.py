@@ -24,7 +24,7 @@ from functools import cached_property
 from pathlib import Path
 
 from faults import KINDS, Change, Kind
-from project import HEADERS, copy_project, count_errors, programs
+from project import HEADERS, Headers, copy_project, count_errors, programs
 from source import Source
 from uses import Uses, read_routines
 
@@ -68,9 +68,10 @@ class Fault:
 def find_faults(sources: list[Source], toolkit: Path) -> list[Fault]:
     """Each site once, however many programs have it."""
     routines = read_routines(toolkit)
+    headers = Headers(sources)
     faults: dict[object, Fault] = {}
     for program in programs(sources):
-        uses = Uses([f for source in program for f in source.functions], routines)
+        uses = Uses(program, headers, routines)
         for kind in KINDS:
             for change in kind.sites(uses):
                 faults.setdefault(tuple(change), Fault(kind, change))

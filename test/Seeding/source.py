@@ -72,9 +72,13 @@ class Function:
     body: Span
     calls: list[Call] = field(default_factory=list)
 
+    @property
+    def source(self) -> Source:
+        return self.body.source
+
     @cached_property
     def assignments(self) -> list[tuple[Span, Span]]:
-        source = self.body.source
+        source = self.source
         # A constructor's initialisers look like calls before its body.
         initialisers = [
             (call.whole.part(0, len(call.name)), call.arguments[0])
@@ -91,7 +95,7 @@ class Function:
     @cached_property
     def results(self) -> list[Span]:
         return [
-            self.body.source.expression(self.body.start + match.end())
+            self.source.expression(self.body.start + match.end())
             for match in re.finditer(r"\breturn\b", self.body.text)
         ]
 
@@ -139,6 +143,10 @@ class Source:
                 opened.append(bracket.start())
             elif opened:
                 self.closers[opened.pop()] = bracket.start()
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.code))
 
     def expression(self, start: int) -> Span:
         end = start

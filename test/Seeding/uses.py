@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
+from project import Headers
 from source import PATH, Call, Function, Source, Span, last_name
 
 # A local of a function, or with None a field or a global.
@@ -42,19 +43,26 @@ def read_routines(toolkit: Path) -> dict[str, Routine]:
 
 
 def variable(function: Function, path: Span) -> Variable:
-    name = last_name(path.text)
-    is_local = name in function.locals and not re.search(r"\.|->", path.text)
+    """Of `buffer.get()` it is `buffer`."""
+    text = path.text
+    if path.source.code[path.end : path.end + 1] == "(":
+        text = re.sub(r"(\.|->)\w+$", "", text)
+    name = last_name(text)
+    is_local = name in function.locals and not re.search(r"\.|->", text)
     return (function if is_local else None, name)
 
 
 class Uses:
-    def __init__(self, functions: list[Function], routines: dict[str, Routine]):
-        self.functions = functions
+    def __init__(
+        self, sources: list[Source], headers: Headers, routines: dict[str, Routine]
+    ):
+        self.functions = [each for source in sources for each in source.functions]
         self.routines = routines
+        self.headers = headers
         self.definitions = defaultdict(list)
         self.callers = defaultdict(list)
         self.stores = defaultdict(list)
-        for function in functions:
+        for function in self.functions:
             self.definitions[function.name].append(function)
             for call in function.calls:
                 self.callers[call.name].append((function, call))
@@ -65,6 +73,12 @@ class Uses:
         for name, calls in list(self.callers.items()):
             if re.fullmatch(pattern, name):
                 yield from calls
+
+    def calls_of(self, callee: Function) -> Iterator[tuple[Function, Call]]:
+        """Not those of a namesake, as in another back end of the library."""
+        for caller, call in self.callers[callee.name]:
+            if self.headers.may_share(callee.name, caller.source, callee.source):
+                yield caller, call
 
     def cublas_calls(self) -> Iterator[tuple[Function, Call, dict[str, Span]]]:
         """With the arguments by parameter; legacy calls fit no prototype."""
@@ -79,7 +93,7 @@ class Uses:
         function, word = name
         if function and word in function.parameters:
             position = function.parameters.index(word)
-            for caller, call in self.callers[function.name]:
+            for caller, call in self.calls_of(function):
                 if position < len(call.arguments) <= len(function.parameters):
                     yield caller, call.arguments[position]
 
@@ -99,8 +113,12 @@ class Uses:
                 continue
             mentions[path] = function
             if path.source.code[path.end] == "(":
-                for callee in self.definitions[last_name(path.text)]:
-                    pending += [(callee, result) for result in callee.results]
+                pending += [
+                    (callee, result)
+                    for callee in self.definitions[last_name(path.text)]
+                    if self.headers.may_share(callee.name, path.source, callee.source)
+                    for result in callee.results
+                ]
             elif (name := variable(function, path)) not in followed:
                 followed.add(name)
                 pending += self.origins(name)
@@ -179,7 +197,7 @@ class Uses:
             if key in seen or function not in wrappers:
                 continue
             seen.add(key)
-            for caller, call in self.callers[function.name]:
+            for caller, call in self.calls_of(function):
                 passed = dict(zip(names, call.arguments))
                 if second.text not in passed:
                     continue
