@@ -1,4 +1,5 @@
 #include "Api/Footprint.h"
+#include "Checks/AllSizes.h"
 #include "Checks/SquareOnly.h"
 #include "Checks/UserSteps.h"
 #include "Checks/Wording.h"
@@ -91,6 +92,35 @@ static void checkBackwardBatches(CublasCall &Call, Access &Operand,
         Call.At, Operand.Pointer);
 }
 
+/// The formulas of such an overrun are long, so it is shown by an example.
+static void checkAllSizes(CublasCall &Call, Access &Operand, Polynomial Offset,
+                          Polynomial Size, Suspicions &Found) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const std::optional<flow::Assignment> Values =
+      overrunsForAllSizes(Call, Operand, Offset, Size);
+  if (!Values)
+    return;
+  const std::optional<int64_t> End = Math.evaluate(
+      Call.Assumed.resolve(Math, Math.add(Offset, *Call.bytes(Operand))),
+      *Values);
+  const std::optional<int64_t> Held =
+      Math.evaluate(Call.Assumed.resolve(Math, Size), *Values);
+  if (!End || !Held)
+    return;
+  flow::Suspicion &Made = reportOn(
+      Call, Operand,
+      formatv("{0} {1} past the end of '{2}' for all sizes above 1: up to "
+              "byte {3} of {4}",
+              routineName(Call), verb(Operand), Operand.Shape->Name, *End,
+              *Held),
+      Found);
+  Made.Cause = Operand.Pointer.Region;
+  Made.NeedsLoopLength = !Offset.is(0);
+  Made.Finding.Message += example(Math, {.Example = *Values}, Made);
+  Made.Finding.Level = report::Severity::Warning;
+  noteOrigin(Made, Call.At, Operand.Pointer);
+}
+
 /// The operand starts Offset bytes into memory of Size bytes.
 static void checkOperand(CublasCall &Call, Access &Operand, Polynomial Offset,
                          std::optional<Polynomial> Size, Suspicions &Found) {
@@ -133,7 +163,9 @@ static void checkOperand(CublasCall &Call, Access &Operand, Polynomial Offset,
       Proof.Exceeds == Truth::Maybe && Offset.is(0)
           ? missingFactor(Call, Operand, *Size)
           : std::nullopt;
-  if ((Proof.Exceeds != Truth::Yes && !Missing) ||
+  if (Proof.Exceeds == Truth::Maybe && !Missing)
+    return checkAllSizes(Call, Operand, Offset, *Size, Found);
+  if (Proof.Exceeds == Truth::No ||
       (!Proof.Example.empty() &&
        (isChosenByUser(Call, Operand.Shape->Leading) ||
         isChosenByUser(Call, Operand.Shape->BatchStride))))

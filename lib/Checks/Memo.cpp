@@ -45,7 +45,8 @@ struct MemoSchema {
     else if constexpr (std::is_same_v<Record, StoredClass>)
       Visit(X.Key, X.Print);
     else if constexpr (std::is_same_v<Record, StoredTask>)
-      Visit(X.Work.Mode, X.Work.Roots, X.Work.HasObject, X.Work.Judged, X.Seen);
+      Visit(X.Work.Mode, X.Work.Roots, X.Work.HasObject, X.Work.Makers,
+            X.Work.Judged, X.Seen);
     else if constexpr (std::is_same_v<Record, Observations>)
       Visit(X.Run, X.Counted.Pointers, X.Counted.Calls, X.Sightings,
             X.Descriptions, X.TracedPaths, X.FunctionsRead, X.ClassesRead);
@@ -75,8 +76,8 @@ void forEachNumber(StoredTask &Stored,
   auto &[Work, Seen] = Stored;
   flow::TaskResult &Run = Seen.Run;
   for (FunctionId &Id : llvm::concat<FunctionId>(
-           Work.Roots, Run.Entered, Run.Skipped, Run.Dispatched, Run.OverBudget,
-           Run.Unfinished, Seen.FunctionsRead))
+           Work.Roots, Work.Makers, Run.Entered, Run.Skipped, Run.Dispatched,
+           Run.OverBudget, Run.Unfinished, Seen.FunctionsRead))
     OnFunction(Id);
   for (flow::Site &Where :
        llvm::concat<flow::Site>(Work.Judged, Run.Reached, Seen.Counted.Calls))

@@ -1,5 +1,6 @@
 #include "Checks/SquareOnly.h"
 
+#include "Checks/AllSizes.h"
 #include "Checks/Wording.h"
 
 namespace cublas_lint::checks {
@@ -50,9 +51,19 @@ static bool areChosenFreely(CublasCall &Call, Polynomial A, Polynomial B) {
   };
   for (size_t Known = 0; std::exchange(Known, OfA.size()) != OfA.size();)
     for (const flow::Conditions::Bound &Each : Path.bounds())
-      if (Math.mentions({0, Each.Terms}, IsTied))
+      if (tiesSizes(Math, Each) && Math.mentions({0, Each.Terms}, IsTied))
         Math.leaves({0, Each.Terms}, OfA);
   return llvm::none_of(OfB, IsTied);
+}
+
+/// Whether the call is given Number as one of its own sizes, such as m or k.
+static bool isSizeOfCall(CublasCall &Call, Polynomial Number) {
+  return llvm::any_of(
+      llvm::zip(Call.Routine.Parameters, Call.Arguments), [&](auto Each) {
+        const auto &[Wanted, Given] = Each;
+        return Wanted.Kind == api::Role::Size && Given.isInteger() &&
+               simplest(Call, Given.Number) == Number;
+      });
 }
 
 std::string whyOnlySquare(CublasCall &Call, int LeadingParameter) {
@@ -70,23 +81,28 @@ std::string whyOnlySquare(CublasCall &Call, int LeadingParameter) {
       std::minmax({simplest(Call, First), simplest(Call, Second)}) ==
           std::minmax({Rows, Columns}))
     return ", and its class allows a matrix of any shape";
-  if (Call.At.IsSpeculative || !areChosenFreely(Call, Rows, Leading))
-    return "";
   const auto OnlyIfEqual = [&](const std::string &Reason) {
     return formatv("; {0}, so the call works only if the two are equal", Reason)
         .str();
   };
+  const bool AreFree =
+      !Call.At.IsSpeculative && areChosenFreely(Call, Rows, Leading);
   for (const Access &Each : Call.Accesses)
     if (const MatrixSizes Other(Call, Each);
-        Other.Rows == Leading && Other.Leading == Rows)
+        AreFree && Other.Rows == Leading && Other.Leading == Rows)
       return OnlyIfEqual(formatv("'{0}' needs the reverse", Each.Shape->Name));
   const std::optional<Polynomial> Held =
       Heap.sizeFromStart(Call.At.Now, Matrix->Pointer);
-  if (Leading == Columns && Held && Matrix->ElementSize && !Matrix->IsTable &&
+  if (AreFree && Leading == Columns && Held && Matrix->ElementSize &&
+      !Matrix->IsTable &&
       simplest(Call, *Held) ==
           Heap.Math.mul(Heap.Math.mul(Rows, Columns), {*Matrix->ElementSize}))
     return OnlyIfEqual(
         formatv("'{0}' has no room for more", Matrix->Shape->Name));
+  // Sizes that must agree, as the inner ones of a product, may stand for each
+  // other. Two sizes of one call need not agree.
+  if (isSizeOfCall(Call, Leading) && failsUnlessEqual(Call, Rows, Leading))
+    return OnlyIfEqual("a larger one overruns an operand");
   return "";
 }
 

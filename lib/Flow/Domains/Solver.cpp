@@ -1,15 +1,13 @@
 #include "Flow/Domains/Solver.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "Flow/Domains/Samples.h"
 
-#include <numeric>
-#include <random>
+#include "llvm/ADT/STLExtras.h"
 
 namespace cublas_lint::flow {
 namespace {
 
 using SymbolList = llvm::SmallVector<Symbol, 8>;
-using Assignment = llvm::DenseMap<Symbol, int64_t>;
 
 /// The sign of P wherever each symbol is at least its floor, if shifting the
 /// symbols there leaves coefficients of one sign.
@@ -37,120 +35,34 @@ Truth isPositive(Algebra &Math, Polynomial P,
   return Agrees ? truth(Positive) : Truth::Maybe;
 }
 
-class ExampleSearch {
-public:
-  ExampleSearch(Algebra &Math, const Conditions &Path, Polynomial Difference,
-                llvm::ArrayRef<Symbol> Counters)
-      : Math(Math), Path(Path), Difference(Difference), Counters(Counters) {
-    Math.leaves(Difference, Chosen);
-  }
-
-  std::optional<Assignment> run() {
-    if (mixesStreams() || !gatherRelatedBounds())
-      return std::nullopt;
-    // Inputs first, as they bound the counters.
-    llvm::sort(Chosen, [&](Symbol A, Symbol B) {
-      return std::pair(isCounter(A), A) < std::pair(isCounter(B), B);
-    });
-    for (unsigned Round = 0; Round != Limit.Samples; ++Round) {
-      Values.clear();
-      for (const Symbol S : Chosen)
-        if (const std::optional<int64_t> Value =
-                isCounter(S) ? chooseTurn(S) : chooseInput(S, Round))
-          Values[S] = *Value;
-      if (Values.size() == Chosen.size() && satisfiesBounds() &&
-          Math.evaluate(Difference, Values) > 0)
-        return Values;
-    }
+/// Inputs and turns of loops for which P is positive.
+std::optional<Assignment> findExample(Algebra &Math, const Conditions &Path,
+                                      Polynomial P,
+                                      llvm::ArrayRef<Symbol> Counters) {
+  // The files of a data set are made to agree, with each other and with the
+  // command line.
+  SymbolList Inputs;
+  Math.leaves(P, Inputs);
+  llvm::erase_if(Inputs,
+                 [&](Symbol S) { return llvm::is_contained(Counters, S); });
+  Samples Tries(Math, Path, Counters);
+  if (!llvm::all_equal(llvm::map_range(
+          Inputs, [&](Symbol S) { return Math.info(S).Stream; })) ||
+      !Tries.gather(
+          P, [&](Symbol S) { return Math.info(S).Kind == SymbolKind::Input; }))
     return std::nullopt;
-  }
-
-private:
-  bool isCounter(Symbol S) const { return llvm::is_contained(Counters, S); }
-  bool isFree(Symbol S) const {
-    return isCounter(S) || Math.info(S).Kind == SymbolKind::Input;
-  }
-
-  /// The files of a data set are made to agree, with each other and with the
-  /// command line.
-  bool mixesStreams() const {
-    return !llvm::all_equal(
-        llvm::map_range(llvm::make_filter_range(
-                            Chosen, [&](Symbol S) { return !isCounter(S); }),
-                        [&](Symbol S) { return Math.info(S).Stream; }));
-  }
-
-  /// False if some symbol that matters is not ours to choose.
-  bool gatherRelatedBounds() {
-    // NOLINTNEXTLINE(modernize-loop-convert): the body adds to Chosen.
-    for (size_t Next = 0; Next != Chosen.size(); ++Next) {
-      const Symbol S = Chosen[Next];
-      if (!isFree(S) || Chosen.size() > Limit.ExampleSymbols)
-        return false;
-      for (const Conditions::Bound &B : Path.bounds())
-        if (!llvm::is_contained(Related, &B) &&
-            Math.mentions({0, B.Terms},
-                          [&](Symbol Each) { return Each == S; })) {
-          Related.push_back(&B);
-          Math.leaves({0, B.Terms}, Chosen);
-        }
-    }
-    return true;
-  }
-
-  /// Bounds with a symbol that has no value yet are left for later.
-  bool satisfiesBounds() const {
-    return llvm::all_of(Related, [&](const Conditions::Bound *B) {
-      const std::optional<int64_t> Value = Math.evaluate({0, B->Terms}, Values);
-      return Value ? B->admits(*Value) : Values.size() < Chosen.size();
-    });
-  }
-
-  std::optional<int64_t> chooseInput(Symbol S, unsigned Round) {
+  for (unsigned Round = 0; Round != Limit.Samples; ++Round) {
     // Small first, to read well; then sizes that pass tests of divisibility.
     static constexpr std::array<int64_t, 4> Units{1, 4, 32, 256};
-    const Range Allowed = Path.range(Math, Algebra::of(S));
-    const int64_t Value = Units[Round * Units.size() / Limit.Samples] *
-                          static_cast<int64_t>(2 + Random() % 5);
-    if (Allowed.contains(Value))
-      return Value;
-    return Value > Allowed.High ? Allowed.High
-                                : fold(Opcode::Add, Allowed.Low,
-                                       static_cast<int64_t>(Random() % 5));
+    const int64_t Unit = Units[Round * Units.size() / Limit.Samples];
+    std::optional<Assignment> Values =
+        Tries.draw([&](Symbol) { return Unit * (2 + Tries.pick(5)); },
+                   Samples::Turns::FirstOrLast);
+    if (Values && Math.evaluate(P, *Values) > 0)
+      return Values;
   }
-
-  /// The first or the last turn. A loop with no known last turn gives none.
-  std::optional<int64_t> chooseTurn(Symbol S) {
-    const auto Admits = [&](int64_t Turn) {
-      Values[S] = Turn;
-      const bool Result = satisfiesBounds();
-      Values.erase(S);
-      return Result;
-    };
-    const int64_t First = Path.range(Math, Algebra::of(S)).Low;
-    int64_t Last = First;
-    int64_t Past = int64_t{1} << 31;
-    if (Admits(Past))
-      return std::nullopt;
-    if (Random() % 4 == 0)
-      return First;
-    while (Last + 1 < Past) {
-      const int64_t Middle = std::midpoint(Last, Past);
-      (Admits(Middle) ? Last : Past) = Middle;
-    }
-    return Last;
-  }
-
-  Algebra &Math;
-  const Conditions &Path;
-  Polynomial Difference;
-  llvm::ArrayRef<Symbol> Counters;
-  SymbolList Chosen;
-  llvm::SmallVector<const Conditions::Bound *> Related;
-  Assignment Values;
-  std::minstd_rand
-      Random; // NOLINT(bugprone-random-generator-seed): findings must repeat.
-};
+  return std::nullopt;
+}
 
 /// The counter's value on the last turn, if the only test of it is a loop's
 /// `Counter + Rest <= High`.
@@ -268,7 +180,7 @@ Excess exceeds(Algebra &Math, const Conditions &Path, Polynomial Need,
       (HasInput(Need) && Path.isIncomplete()))
     return {};
   std::optional<Assignment> Example =
-      ExampleSearch(Math, Path, Difference, Counters).run();
+      findExample(Math, Path, Difference, Counters);
   if (!Example)
     return {};
   const bool ChoosesInput = llvm::any_of(*Example, [&](const auto &Entry) {

@@ -1,5 +1,7 @@
 #include "Flow/Engine/Explore.h"
 
+#include "Flow/Link/Makers.h"
+
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -118,6 +120,8 @@ private:
       if (Index == Wave.size())
         Wave.push_back({.HasObject = Of != nullptr});
       Wave[Index].Roots.push_back(Id);
+      if (Makers.contains(Id))
+        Wave[Index].Makers = Makers.at(Id);
     }
     return Wave;
   }
@@ -231,6 +235,8 @@ private:
   const Program &Code;
   Summaries &Whole;
   WaveRunner Run;
+  const std::map<FunctionId, std::vector<FunctionId>> Makers =
+      findMakers(Code, Whole.Layouts);
   /// What the finished tasks have covered together.
   llvm::BitVector Reached, Entered, Skipped, Dispatched, Abandoned;
   llvm::BitVector ReachedByCallers, EnteredByCallers; ///< Before speculating.

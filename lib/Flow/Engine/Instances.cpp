@@ -96,6 +96,12 @@ void Interpreter::leaveToUsers(const Class &Of, State &S) {
   }
   if (!IsPart)
     Heap.escape(S, Result);
+  endVisit(S);
+}
+
+/// Forgets what the program may change outside the object, until it next calls
+/// one of the object's functions.
+void Interpreter::endVisit(State &S) {
   // A global that no method has changed is taken to keep its value, so that a
   // flag that chose the side in the constructor chooses it in a method too.
   Heap.clobberExposed(S, /*SeesPrivateGlobals=*/true);
@@ -209,6 +215,7 @@ bool Interpreter::construct(const Class &Of) {
   State Empty = State::ofUnseenCaller();
   Instance = {.Object = Heap.allocate(Empty, {.Kind = RegionKind::Heap},
                                       std::nullopt, Heap.opaque()),
+              .Parameter = 0,
               .StepsLeft = Limit.InstanceSteps};
   Batch Built;
   for (const FunctionId Id : Of.Methods) {

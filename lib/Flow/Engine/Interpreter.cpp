@@ -263,7 +263,8 @@ Batch Interpreter::start(FunctionId Root) {
          Start.First});
     // No other code can reach the memory that a result is built in, until the
     // function has returned.
-    if (Given.ResultBytes && !Named && !isRehearsing()) {
+    if (Given.ResultBytes && !Named &&
+        !(isRehearsing() && Instance->Parameter)) {
       const RegionId Result = Heap.newRegion({.Kind = RegionKind::Heap});
       Object Contents{.Fill = Heap.opaque()};
       if (Given.ResultBytes > 0)
@@ -289,8 +290,8 @@ Batch Interpreter::start(FunctionId Root) {
       Math.info(Number).CountsArguments = IsCount;
       Math.info(Number).IsParameter = !IsCount;
     }
-    EntryArguments.push_back(Instance && Index == 0 ? Instance->Object
-                                                    : Unknown);
+    EntryArguments.push_back(
+        Instance && Instance->Parameter == Index ? Instance->Object : Unknown);
   }
   Batch Thrown;
   return invoke(

@@ -39,6 +39,8 @@ public:
   /// Builds an object for run() to give to the class's methods. False if too
   /// little is known of it, and then this interpreter is of no more use.
   bool construct(const Class &Of);
+  /// The same, for the struct in which Maker stores the address of Stored.
+  bool make(FunctionId Maker, FunctionId Stored);
   /// The calls that other runs have reached are not to be counted again.
   void takeSecondLook() { IsSecondLook = true; }
   /// Runs a function only to Look at its results. False if it did not end.
@@ -74,6 +76,7 @@ private:
   /// The object that the entry points are methods of.
   struct Receiver {
     Value Object;
+    std::optional<size_t> Parameter; ///< That takes it.
     Batch States;
     /// Set while the object is being built, which the checks do not see.
     std::optional<uint64_t> StepsLeft;
@@ -117,11 +120,15 @@ private:
 
   // Instances.
   void leaveToUsers(const Class &Of, State &S);
+  void endVisit(State &S);
   /// Empty if the steps ran out.
   std::optional<Batch> rehearse(const Class &Of, FunctionId Method, State From);
   bool coverMethods(const Class &Of, State &Head);
   void assumeInitialized(State &S, Value Guard);
   static void keepUnwritten(CublasCall &Call);
+
+  // MadeObjects.
+  bool keepSizes(const Class &Of, State &S);
 
   // Instructions.
   Value operand(Frame &In, State &S, Operand Used);

@@ -28,6 +28,15 @@ TaskResult perform(const Task &Work, Summaries &Whole, Observer &Checks) {
            .construct(*Whole.Layouts.ofMethod(Work.Roots.front())))
     OnObject.reset();
   for (const FunctionId Root : Work.Roots) {
+    bool WasMade = false;
+    for (const FunctionId Maker : Work.Makers)
+      if (Interpreter OnStruct(Whole, Checks, Covered, Work.Mode);
+          OnStruct.make(Maker, Root)) {
+        Run(OnStruct, Root);
+        WasMade = true;
+      }
+    if (WasMade)
+      continue;
     // Of an unknown object, the class's invariants may know other things.
     Interpreter OnUnknown(Whole, Checks, Covered, Work.Mode);
     if (OnObject) {

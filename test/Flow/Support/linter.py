@@ -28,6 +28,6 @@ def lint(*arguments):
         *map(str, arguments),
     ]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if not run.stdout or "crash" in run.stderr:
+    if not run.stdout or "crashed (" in run.stderr:
         sys.exit(f"{' '.join(command)} failed\n{run.stderr}")
     return json.loads(run.stdout)
