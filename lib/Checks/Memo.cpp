@@ -45,8 +45,8 @@ struct MemoSchema {
     else if constexpr (std::is_same_v<Record, StoredClass>)
       Visit(X.Key, X.Print);
     else if constexpr (std::is_same_v<Record, StoredTask>)
-      Visit(X.Work.Mode, X.Work.Roots, X.Work.HasObject, X.Work.Makers,
-            X.Work.Judged, X.Seen);
+      Visit(X.Work.Mode, X.Work.Roots, X.Work.HasObject, X.Work.IsHurried,
+            X.Work.Makers, X.Work.Judged, X.Seen);
     else if constexpr (std::is_same_v<Record, Observations>)
       Visit(X.Run, X.Counted.Pointers, X.Counted.Calls, X.Sightings,
             X.Descriptions, X.TracedPaths, X.FunctionsRead, X.ClassesRead);

@@ -126,11 +126,22 @@ private:
     return Use;
   }
 
+  /// Many libraries define `int32` and its kin, and all mean the same by them.
+  QualType integerNamed(StringRef Name) const {
+    bool IsSigned = !Name.consume_front("u");
+    unsigned Bits = 0;
+    return Name.consume_front("int") && !Name.getAsInteger(10, Bits)
+               ? Context.getIntTypeForBitwidth(Bits, IsSigned)
+               : QualType();
+  }
+
   Declarations bind(IdentifierInfo &Name, SourceLocation Where, Scope *Around) {
     bool IsInFunction =
         Around && Around->getFnParent() && !Around->isFunctionPrototypeScope();
     NameUse Use = useAt(Name, Where, IsInFunction);
     Found.Names.insert(Name.getName());
+    if (QualType Integer = integerNamed(Name.getName()); !Integer.isNull())
+      return {alias(Name, Where, Integer, Context.getTranslationUnitDecl())};
     Found.Uses.push_back(Where);
     std::string Macro = Name.getName().str();
     if (Use.Is == NameUse::Decoration)

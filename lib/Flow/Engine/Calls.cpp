@@ -383,6 +383,7 @@ Value Interpreter::callCublas(State &S, const Invocation &Made) {
   for (const Value &Hidden :
        llvm::drop_begin(Made.Arguments, Routine.Parameters.size()))
     Heap.clobber(S, Hidden, {.Keeps = false});
+  assumeRunWithGpu(S, Made);
   Moment At = moment(S);
   const bool WasJudged = Mode != Entry::Primary && Mode != Entry::Recheck &&
                          ReachedBefore.contains(Stack.back()->Current) &&

@@ -198,38 +198,65 @@ private:
            });
   }
 
-  void run(llvm::ArrayRef<Task> Wave) {
-    const std::vector<const TaskResult *> Results = Run(Wave);
-    for (const auto [Work, Done] : llvm::zip(Wave, Results)) {
-      const LinkedFunction &Root = Code.Functions[Work.Roots.front()];
-      const bool IsDead = Work.Mode == Entry::Speculative &&
-                          !Done->Found.empty() &&
-                          leavesCallsToOtherInstances(Root);
-      for (Suspicion Each : Done->Found) {
-        if (IsDead)
-          Each.Doubt = {LossKind::RelatedConditions, Root.First};
-        (Each.Doubt ? Result.Withheld : Result.Findings).push_back(Each);
-      }
-      for (const Site Where : Done->Reached)
-        Reached.set(Where);
-      for (const auto &[Ids, All] : {std::pair(&Done->Entered, &Entered),
-                                     std::pair(&Done->Skipped, &Skipped),
-                                     std::pair(&Done->Dispatched, &Dispatched),
-                                     std::pair(&Done->OverBudget, &Abandoned)})
-        for (const FunctionId Id : *Ids)
-          All->set(Id);
+  /// Whether it reaches cuBLAS only through functions that have been entered.
+  bool isAnotherCaller(FunctionId Id) const {
+    return llvm::all_of(Code.Functions[Id].Callees, [&](FunctionId Callee) {
+      return !Code.Functions[Callee].Computes || Entered[Callee];
+    });
+  }
+
+  /// Runs a few tasks at a time, to see whether they are costly.
+  void run(std::vector<Task> Wave) {
+    std::vector<const TaskResult *> Results;
+    while (Results.size() != Wave.size()) {
+      const llvm::MutableArrayRef<Task> Next =
+          llvm::MutableArrayRef(Wave)
+              .drop_front(Results.size())
+              .take_front(std::max(Limit.CostlyEntries, 1U));
+      for (Task &Work : Next)
+        Work.IsHurried =
+            Costly >= Limit.CostlyEntries && Work.Mode == Entry::Primary &&
+            llvm::all_of(Work.Roots,
+                         [&](FunctionId Id) { return isAnotherCaller(Id); });
+      for (const auto [Work, Done] : llvm::zip(Next, Run(Next)))
+        record(Work, *Results.emplace_back(Done));
     }
     for (const TaskResult *Done : Results)
-      for (const FunctionId Id : Done->OverBudget) {
-        const LinkedFunction &Root = Code.Functions[Id];
-        if (llvm::is_contained(Done->Unfinished, Id) && hasUnreachedCall(Root))
-          addGap(Root, "the budget of steps ran out before its end", true);
-        else if (Root.Computes)
-          addGap(Root,
-                 "the budget of steps ran out, so the rest was analysed "
-                 "without following calls",
-                 false);
-      }
+      addGaps(*Done);
+  }
+
+  void record(const Task &Work, const TaskResult &Done) {
+    const LinkedFunction &Root = Code.Functions[Work.Roots.front()];
+    const bool IsDead = Work.Mode == Entry::Speculative &&
+                        !Done.Found.empty() &&
+                        leavesCallsToOtherInstances(Root);
+    for (Suspicion Each : Done.Found) {
+      if (IsDead)
+        Each.Doubt = {LossKind::RelatedConditions, Root.First};
+      (Each.Doubt ? Result.Withheld : Result.Findings).push_back(Each);
+    }
+    for (const Site Where : Done.Reached)
+      Reached.set(Where);
+    for (const auto &[Ids, All] : {std::pair(&Done.Entered, &Entered),
+                                   std::pair(&Done.Skipped, &Skipped),
+                                   std::pair(&Done.Dispatched, &Dispatched),
+                                   std::pair(&Done.OverBudget, &Abandoned)})
+      for (const FunctionId Id : *Ids)
+        All->set(Id);
+    Costly += !Done.OverBudget.empty() && (Root.Computes || Root.isMain());
+  }
+
+  void addGaps(const TaskResult &Done) {
+    for (const FunctionId Id : Done.OverBudget) {
+      const LinkedFunction &Root = Code.Functions[Id];
+      if (llvm::is_contained(Done.Unfinished, Id) && hasUnreachedCall(Root))
+        addGap(Root, "the budget of steps ran out before its end", true);
+      else if (Root.Computes)
+        addGap(Root,
+               "the budget of steps ran out, so the rest was analysed "
+               "without following calls",
+               false);
+    }
   }
 
   const Program &Code;
@@ -240,6 +267,7 @@ private:
   /// What the finished tasks have covered together.
   llvm::BitVector Reached, Entered, Skipped, Dispatched, Abandoned;
   llvm::BitVector ReachedByCallers, EnteredByCallers; ///< Before speculating.
+  unsigned Costly = 0; ///< The tasks that ran out of their full steps.
   Exploration Result;
 };
 

@@ -235,13 +235,15 @@ Batch Interpreter::startProgram(const LinkedFunction &Main) {
   return States;
 }
 
-Batch Interpreter::start(FunctionId Root) {
+Batch Interpreter::start(FunctionId Root, bool IsHurried) {
   const LinkedFunction &Start = Code.Functions[Root];
   RootLimit = (Start.Computes   ? Limit.EntrySteps
                : Start.isMain() ? Limit.MainSteps
                                 : Limit.IdleEntrySteps) +
               (Limit.StepsPerInstruction * Start.Code->size());
   AbortLimit = Limit.GiveUpFactor * RootLimit;
+  if (IsHurried)
+    RootLimit = std::min<uint64_t>(RootLimit, Limit.HurriedSteps);
   if (isRehearsing())
     RootLimit = AbortLimit = *Instance->StepsLeft;
   Steps = 0;
@@ -299,8 +301,8 @@ Batch Interpreter::start(FunctionId Root) {
       Thrown);
 }
 
-Suspicions Interpreter::run(FunctionId Root) {
-  start(Root);
+Suspicions Interpreter::run(FunctionId Root, bool IsHurried) {
+  start(Root, IsHurried);
   assert(Stack.empty() && Loops.empty() && Verdicts.Pending.Suspected.empty() &&
          "all that started has ended");
   Verdicts.settle(Findings);

@@ -35,7 +35,7 @@ public:
         Verdicts(Heap, Mode) {}
 
   /// Those with a Doubt are not to be reported.
-  Suspicions run(FunctionId Root);
+  Suspicions run(FunctionId Root, bool IsHurried);
   /// Builds an object for run() to give to the class's methods. False if too
   /// little is known of it, and then this interpreter is of no more use.
   bool construct(const Class &Of);
@@ -96,7 +96,7 @@ private:
   void send(Frame &In, int32_t Target, State S);
   void branch(Frame &In, const Instruction &Next, Batch States);
   void raise(Frame &In, int32_t Target, Batch States);
-  Batch start(FunctionId Root);
+  Batch start(FunctionId Root, bool IsHurried = false);
   Batch startProgram(const LinkedFunction &Main);
   void initializeGlobal(int32_t Global);
   Moment moment(State &S) {
@@ -187,6 +187,9 @@ private:
                       const LinkedFunction *Callee, bool WasFollowed);
   Value status();
   void undoFailedCalls(State &S, Polynomial Test);
+
+  // RunsWithGpu.
+  void assumeRunWithGpu(State &S, const Invocation &Made);
 
   // LibraryCalls.
   Value callModel(State &S, const Invocation &Made);

@@ -16,7 +16,7 @@ TaskResult perform(const Task &Work, Summaries &Whole, Observer &Checks) {
   Coverage Covered;
   Covered.Reached.insert_range(Work.Judged);
   const auto Run = [&](Interpreter &Engine, FunctionId Root) {
-    llvm::append_range(Result.Found, Engine.run(Root));
+    llvm::append_range(Result.Found, Engine.run(Root, Work.IsHurried));
     if (Engine.ranOutOfSteps())
       Result.OverBudget.push_back(Root);
     if (Engine.gaveUp())

@@ -16,6 +16,8 @@ struct Task {
   /// The roots are methods, which first run on an object that their class
   /// built.
   bool HasObject = false;
+  /// It gets few steps, since many like it have used up theirs.
+  bool IsHurried = false;
   /// The root runs on the struct that each of these builds.
   std::vector<FunctionId> Makers;
   /// The root's own calls that an earlier task has reached, with more context.

@@ -1,5 +1,6 @@
 #include "Flow/Link/Facts.h"
 
+#include "Flow/Link/GpuSwitch.h"
 #include "Flow/Link/UsualMode.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -26,7 +27,22 @@ static llvm::StringSet<> sharedSignatures(const Program &Code) {
   return Shared;
 }
 
+/// The switch may be something else than it seems, so it only ever shows that
+/// memory is the GPU's, and never that a call is wrong.
+void Facts::addRunsWithGpu(const Program &Code) {
+  std::optional<GpuSwitch> Switch = findGpuSwitch(Code);
+  if (!Switch)
+    return;
+  const PointsTo Solved(Code, Switch->WithoutGpu);
+  for (const auto &[Where, Id] : Solved.Results)
+    if (const Fact Found = Solved.fact(Id);
+        Found.Origins.isWithin({Space::Device, Space::Shared}))
+      ResultsWithGpu[Where] = Found;
+  WithGpu = std::move(Switch->WithGpu);
+}
+
 Facts::Facts(const Program &Code) {
+  addRunsWithGpu(Code);
   const PointsTo Solved(Code);
   const auto Record = [&](auto &Table, auto Key, NodeId Id) {
     if (const Fact Found = Solved.fact(Id);

@@ -7,6 +7,7 @@
 
 #include "Flow/Link/StrayStores.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/bit.h"
@@ -65,6 +66,14 @@ public:
     return Parameters.lookup({Function.First, Index});
   }
 
+  /// The same, in the runs that use the GPU (see GpuSwitch.h), if that shows
+  /// more.
+  Fact ofResultWithGpu(Site Where) const {
+    return ResultsWithGpu.lookup(Where);
+  }
+  /// Whether only those runs get to the instruction.
+  bool needsGpu(Site Where) const { return !WithGpu.empty() && WithGpu[Where]; }
+
   /// The functions that a virtual call, or one through a pointer, may run.
   /// Empty if code that is not seen may supply another.
   llvm::ArrayRef<FunctionId> targetsOf(Site Where) const;
@@ -74,7 +83,10 @@ public:
   llvm::MapVector<Site, FunctionId> SoleTargets;
 
 private:
-  llvm::DenseMap<Site, Fact> Results;
+  void addRunsWithGpu(const Program &Code);
+
+  llvm::BitVector WithGpu;
+  llvm::DenseMap<Site, Fact> Results, ResultsWithGpu;
   llvm::DenseMap<std::pair<Site, size_t>, Fact> Parameters;
   llvm::DenseMap<Site, llvm::SmallVector<FunctionId, 1>> Targets;
 };

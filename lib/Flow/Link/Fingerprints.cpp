@@ -215,6 +215,10 @@ uint64_t Fingerprints::ofSurroundings(FunctionId Id) {
     const Site Where = Function.First + Offset;
     if (const Fact Holds = Known.ofResult(Where); Holds != Fact())
       addFact(Holds, All.add(Offset));
+    if (const Fact Holds = Known.ofResultWithGpu(Where); Holds != Fact())
+      addFact(Holds, All.add(Offset, true));
+    if (Known.needsGpu(Where))
+      All.add(Offset);
     if (Function.HasIndirectCall)
       for (const FunctionId Target : Known.targetsOf(Where))
         All.add(Offset, ofDeclaration(Target),

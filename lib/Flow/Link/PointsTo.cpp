@@ -1,6 +1,8 @@
 // Builds the graph from the instructions, and solves it.
 #include "Flow/Link/PointsTo.h"
 
+#include "IR/Limits.h"
+
 #include <numeric>
 
 namespace cublas_lint::flow {
@@ -227,14 +229,86 @@ NodeId PointsTo::instruction(const Instruction &Next, Site Where) {
     return call(Next, Where);
   case Opcode::Return:
     if (Next.Ty.isPointer())
-      flow(A, FirstParameter[Code.idOf(*Current)] - 1);
+      flow(A, CurrentResult);
     return Unknown;
   default:
     return Unknown;
   }
 }
 
-PointsTo::PointsTo(const Program &Code) : Code(Code) {
+/// One set of nodes for `std::swap` would mix all that the program swaps.
+bool PointsTo::isCopied(const LinkedFunction &Function) {
+  if (!Function.Code->IsSystem || !Function.hasBody() || Function.isMethod() ||
+      Function.IsAddressTaken || !Function.Callees.empty() ||
+      Function.HasIndirectCall || Function.Code->size() > Limit.AccessorSize)
+    return false;
+  const auto [Entry, IsNew] = Copied.try_emplace(&Function);
+  if (IsNew)
+    Entry->second =
+        llvm::any_of(Function.body().Code, [](const Instruction &Each) {
+          return Each.Op == Opcode::Store && Each.Ty.isPointer();
+        });
+  return Entry->second;
+}
+
+void PointsTo::noteResult(Site Where, NodeId Id) {
+  if (!Copied.lookup(Current)) {
+    Results.emplace_back(Where, Id);
+    return;
+  }
+  const auto [Entry, IsNew] = ResultsOfCopies.try_emplace(Where);
+  if (IsNew)
+    Results.emplace_back(Where, Entry->second = node());
+  flow(Id, Entry->second);
+}
+
+/// First is the node of its first parameter, which follows that of its result.
+void PointsTo::addBody(const LinkedFunction &Function, NodeId First,
+                       const llvm::BitVector &Omitted) {
+  Current = &Function;
+  CurrentResult = First - 1;
+  Registers.clear();
+  Assigned.clear();
+  Slots.clear();
+  FieldAddresses.clear();
+  for (size_t Index = 0; Index != Function.Code->Parameters.size(); ++Index)
+    Registers.push_back(Function.Code->Parameters[Index].Ty.isPointer()
+                            ? First + Index
+                            : Unknown);
+  for (const Slot &Local : Function.body().Slots)
+    Slots.push_back(Function.Code->IsDeviceOnly ? Unknown
+                    : Local.Element == api::Address
+                        ? pointerTo(node(), Space::Host, 0)
+                        : node(bit(Space::Host) | UntrackedBit));
+  for (const auto [Index, Next] : llvm::enumerate(Function.body().Code)) {
+    if (Next.Op != Opcode::Label && !Omitted.empty() &&
+        Omitted[Function.First + Index]) {
+      // The engine knows a field's value by the first load of it on any path.
+      if (Next.Op == Opcode::Load && Next.Index != None && Next.Ty.isPointer())
+        noteResult(Function.First + Index,
+                   Fields[Function.Home->Fields[Next.Index]]);
+      continue;
+    }
+    const NodeId Result = instruction(Next, Function.First + Index);
+    if (Next.Ty.isPointer() && Next.Op == Opcode::Move &&
+        Assigned.contains(Next.Dest))
+      noteResult(Function.First + Index, Assigned.at(Next.Dest));
+    if (Next.Dest == None)
+      continue;
+    Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1),
+                     Unknown);
+    Registers[Next.Dest] = Result;
+    if (Next.Op != Opcode::Move)
+      Assigned.erase(Next.Dest);
+    if (Next.Ty.isPointer() &&
+        (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
+      noteResult(Function.First + Index, Result);
+  }
+  Function.releaseBody();
+}
+
+PointsTo::PointsTo(const Program &Code, const llvm::BitVector &Omitted)
+    : Code(Code) {
   for (const LinkedField &Each : Code.Fields)
     Fields.push_back(declared(Each.Declared, !Code.seesAllUses(Each)));
   // A file with a main and no callee defined elsewhere is a program by itself.
@@ -281,39 +355,11 @@ PointsTo::PointsTo(const Program &Code) : Code(Code) {
     if (Each.Initializer != None)
       flow(Address, FirstParameter[Each.Initializer]);
 
-  for (const auto [Id, Each] : llvm::enumerate(Code.Functions)) {
-    Current = &Each;
-    Registers.clear();
-    Assigned.clear();
-    Slots.clear();
-    FieldAddresses.clear();
-    for (size_t Index = 0; Index != Each.Code->Parameters.size(); ++Index)
-      Registers.push_back(Each.Code->Parameters[Index].Ty.isPointer()
-                              ? FirstParameter[Id] + Index
-                              : Unknown);
-    for (const Slot &Local : Each.body().Slots)
-      Slots.push_back(Each.Code->IsDeviceOnly ? Unknown
-                      : Local.Element == api::Address
-                          ? pointerTo(node(), Space::Host, 0)
-                          : node(bit(Space::Host) | UntrackedBit));
-    for (const auto [Index, Next] : llvm::enumerate(Each.body().Code)) {
-      const NodeId Result = instruction(Next, Each.First + Index);
-      if (Next.Ty.isPointer() && Next.Op == Opcode::Move &&
-          Assigned.contains(Next.Dest))
-        Results.emplace_back(Each.First + Index, Assigned.at(Next.Dest));
-      if (Next.Dest == None)
-        continue;
-      Registers.resize(std::max<size_t>(Registers.size(), Next.Dest + 1),
-                       Unknown);
-      Registers[Next.Dest] = Result;
-      if (Next.Op != Opcode::Move)
-        Assigned.erase(Next.Dest);
-      if (Next.Ty.isPointer() &&
-          (Next.Op == Opcode::Load || Next.Op == Opcode::Call))
-        Results.emplace_back(Each.First + Index, Result);
-    }
-    Each.releaseBody();
-  }
+  for (const auto [Each, First] : llvm::zip(Code.Functions, FirstParameter))
+    if (!isCopied(Each))
+      addBody(Each, First, Omitted);
+  for (const auto &[Function, First] : Copies)
+    addBody(*Function, First, Omitted);
   do
     solve();
   while (bindPointedFunctions(false) || openDispatchedParameters() ||

@@ -7,6 +7,7 @@
 
 #include "Flow/Link/Facts.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SparseBitVector.h"
 
@@ -86,7 +87,8 @@ public:
     Purpose Does = Computes;
   };
 
-  explicit PointsTo(const Program &Code);
+  /// The instructions at the Omitted sites are taken never to run.
+  explicit PointsTo(const Program &Code, const llvm::BitVector &Omitted = {});
   Fact fact(NodeId Id) const;
   /// The nodes that flow into it. Only a whole program has them listed.
   llvm::ArrayRef<NodeId> predecessors(NodeId Id) const;
@@ -120,6 +122,11 @@ private:
   void assign(const Instruction &Next, NodeId Address, Site Where);
   NodeId operand(Operand Used);
   NodeId instruction(const Instruction &Next, Site Where);
+  void addBody(const LinkedFunction &Function, NodeId First,
+               const llvm::BitVector &Omitted);
+  void noteResult(Site Where, NodeId Id);
+  /// Whether each call gets a copy of the function's nodes.
+  bool isCopied(const LinkedFunction &Function);
   NodeId call(const Instruction &Next, Site Where);
   /// Passes the arguments and the result. False if Target's code is not seen.
   bool bind(FunctionId Target, const Call &Made,
@@ -160,7 +167,13 @@ private:
   llvm::DenseMap<std::pair<NodeId, NodeId>, NodeId> FieldAddresses;
   /// Of methods that nothing calls by name, while they count as closed.
   std::vector<NodeId> DispatchedParameters;
+  llvm::DenseMap<const LinkedFunction *, bool> Copied;
+  /// The copies that are still to be added, each with its first parameter.
+  std::vector<std::pair<const LinkedFunction *, NodeId>> Copies;
+  /// For an instruction of such a function, what it gives in any copy.
+  llvm::DenseMap<Site, NodeId> ResultsOfCopies;
   const LinkedFunction *Current = nullptr;
+  NodeId CurrentResult = 0;
   bool SetsPointerMode = false;
 };
 

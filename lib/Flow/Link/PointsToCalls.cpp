@@ -118,7 +118,14 @@ bool PointsTo::bind(FunctionId Target, const Call &Made,
     flow(libraryCall(Callee, Made, Arguments, Where), Result);
     return true;
   }
-  flow(FirstParameter[Target] - 1, Result);
+  NodeId First = FirstParameter[Target];
+  if (isCopied(Callee)) {
+    First = node() + 1;
+    for (size_t Left = Callee.Code->Parameters.size(); Left != 0; --Left)
+      node();
+    Copies.emplace_back(&Callee, First);
+  }
+  flow(First - 1, Result);
   for (const auto [Index, Given] :
        llvm::enumerate(Arguments.take_front(Callee.Code->Parameters.size())))
     if (Callee.DeclaredParameters[Index] != Space::Unknown &&
@@ -126,7 +133,7 @@ bool PointsTo::bind(FunctionId Target, const Call &Made,
       store(Given, declared(Callee.DeclaredParameters[Index], false));
       Given = Unknown;
     } else if (Callee.hasBody()) {
-      flow(Given, FirstParameter[Target] + Index);
+      flow(Given, First + Index);
     }
   return Callee.hasBody() || Made.IsLaunch ||
          (Callee.Listed && Callee.Listed->CopiesArguments);
