@@ -9,7 +9,8 @@ using flow::Symbol;
 /// A join may have dropped a test of it, which only adds to the choices.
 static bool isCallersChoice(const Algebra &Math, Symbol Size) {
   const flow::SymbolInfo &Info = Math.info(Size);
-  return Info.Lost.Why == flow::LossKind::UnseenCaller && !Info.IsBlurred;
+  return Info.Lost.Why == flow::LossKind::UnseenCaller && !Info.IsBlurred &&
+         !Info.MayBeChecked;
 }
 
 /// A quotient of 0 stands for a size that is empty, or that has one step.

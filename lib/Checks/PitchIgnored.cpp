@@ -12,6 +12,25 @@ static bool mentionsPitch(const flow::Algebra &Math, Polynomial P) {
   });
 }
 
+/// A test of the pitch shows that the program has thought of it, and so may a
+/// test that is not seen. One row has no gap that matters.
+static bool mayHaveGaps(CublasCall &Call, const flow::Region &Memory) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const bool IsOfClass = !Memory.Sides[0].is(0);
+  const auto MayBeChecked = [&](flow::Symbol Each) {
+    return Math.info(Each).MayBeChecked || Math.info(Each).WasForgotten;
+  };
+  return !Math.divideExactly(Memory.RowBytes, UnpaddedRowBytes) &&
+         Call.Assumed.range(Math, Math.sub(Memory.Pitch, Memory.RowBytes))
+                 .High > 0 &&
+         Call.Assumed.holds(Math, Math.apply(flow::Opcode::Equal,
+                                             Memory.RowBytes, Memory.Pitch)) !=
+             Truth::Yes &&
+         !(IsOfClass && (Call.Assumed.range(Math, Memory.Sides[0]).High <= 1 ||
+                         Math.mentions(Memory.Pitch, MayBeChecked) ||
+                         Math.mentions(Memory.Sides[0], MayBeChecked)));
+}
+
 namespace {
 
 class PitchIgnored final : public Check {
@@ -56,14 +75,19 @@ class PitchIgnored final : public Check {
           Each.Used != Truth::Yes || Call.constant(Each.Shape->Columns) == 1)
         continue;
       const Polynomial Step = Math.mul(*Leading, {*Each.ElementSize});
-      // A test of the pitch shows that the program has thought of it.
-      const bool IsPacked =
-          Step == Memory.RowBytes &&
-          !Math.divideExactly(Memory.RowBytes, UnpaddedRowBytes) &&
-          Call.Assumed.holds(Math, Math.apply(flow::Opcode::Equal, Step,
-                                              Memory.Pitch)) != Truth::Yes &&
-          !mentionsPitch(Math, Step);
-      if (!IsPacked)
+      if (!mayHaveGaps(Call, Memory))
+        continue;
+      if (Leading->is(1) && !Each.Shape->IsMatrix &&
+          Each.Elements == Math.mul(Memory.Sides[0], Memory.Sides[1]))
+        noteOrigin(
+            reportOn(Call, Each,
+                     formatv("{0} has padded rows, but {1} takes its {2} "
+                             "elements as one run",
+                             argumentName(Call, Each), routineName(Call),
+                             print(Call, *Each.Elements)),
+                     Found),
+            Call.At, Each.Pointer);
+      if (Step != Memory.RowBytes || mentionsPitch(Math, Step))
         continue;
       const int Parameter = Each.Shape->LeadingParameter;
       const std::string Name =

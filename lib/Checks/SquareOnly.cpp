@@ -56,6 +56,26 @@ static bool areChosenFreely(CublasCall &Call, Polynomial A, Polynomial B) {
   return llvm::none_of(OfB, IsTied);
 }
 
+/// Whether the matrix is given with the other side as its rows than the one
+/// that its class lays out in a run.
+static bool hasSidesSwapped(CublasCall &Call, const Access &Matrix) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const auto [Rows, Columns, Leading] = MatrixSizes(Call, Matrix);
+  const flow::Region &Memory = Call.At.Heap.region(Matrix.Pointer.Region);
+  const Polynomial Height = simplest(Call, Memory.Sides[0]);
+  const Polynomial Width = simplest(Call, Memory.Sides[1]);
+  if (Memory.Pitch.is(0))
+    return Leading == Columns &&
+           std::minmax({Height, Width}) == std::minmax({Rows, Columns});
+  return Rows == Height && Columns == Width &&
+         Math.mul(Leading, {Matrix.ElementSize.value_or(0)}) ==
+             simplest(Call, Memory.Pitch) &&
+         !Math.mentions(
+             Math.sub(Rows, Columns),
+             [&](flow::Symbol Each) { return Math.info(Each).MayBeChecked; }) &&
+         areChosenFreely(Call, Rows, Leading);
+}
+
 /// Whether the call is given Number as one of its own sizes, such as m or k.
 static bool isSizeOfCall(CublasCall &Call, Polynomial Number) {
   return llvm::any_of(
@@ -76,10 +96,7 @@ std::string whyOnlySquare(CublasCall &Call, int LeadingParameter) {
   const auto [Rows, Columns, Leading] = MatrixSizes(Call, *Matrix);
   if (Rows.isConstant() || Leading.isConstant() || Rows == Leading)
     return "";
-  const auto [First, Second] = Heap.region(Matrix->Pointer.Region).Sides;
-  if (Leading == Columns &&
-      std::minmax({simplest(Call, First), simplest(Call, Second)}) ==
-          std::minmax({Rows, Columns}))
+  if (hasSidesSwapped(Call, *Matrix))
     return ", and its class allows a matrix of any shape";
   const auto OnlyIfEqual = [&](const std::string &Reason) {
     return formatv("; {0}, so the call works only if the two are equal", Reason)
@@ -120,7 +137,8 @@ std::optional<Polynomial> missingFactor(CublasCall &Call, const Access &Operand,
                 Counts);
   for (const flow::Symbol Each : Counts)
     if (const Polynomial Factor = flow::Algebra::of(Each);
-        Math.info(Each).IsParameter && Touched == Math.mul(Bytes, Factor) &&
+        Math.info(Each).isUncheckedParameter() &&
+        Touched == Math.mul(Bytes, Factor) &&
         Call.Assumed.range(Math, Factor).High > 1 &&
         areChosenFreely(Call, Factor, Bytes))
       return Factor;

@@ -125,7 +125,10 @@ private:
         "a pointer to something unknown", "host memory", "device memory",
         "memory of both sides", "the host's stand-in for a device variable"};
     std::string Words = Spaces[llvm::to_underlying(Contents.Where)];
-    if (Contents.Where == Space::Unknown)
+    if (Contents.Where == Space::Unknown &&
+        At.Heap.origins(At.Now, V).isWithin({Space::Device, Space::Shared}))
+      Words = "memory that the GPU can use";
+    else if (Contents.Where == Space::Unknown)
       return Words + because(At.Heap.lossOf(At.Now, V));
     if (Contents.Bytes)
       Words += formatv(" of {0} bytes", number(*Contents.Bytes));

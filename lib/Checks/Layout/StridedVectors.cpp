@@ -24,8 +24,8 @@ static bool exceedsOne(CublasCall &Call, Polynomial Number) {
   const flow::Range Values = Call.At.Now.Path.range(Math, Number);
   const flow::SymbolInfo &Info = Math.info(flow::Algebra::asSymbol(Number));
   return Values.Low > 1 ||
-         (Values.High > 1 &&
-          (Info.IsParameter || Info.Kind == flow::SymbolKind::Input));
+         (Values.High > 1 && (Info.isUncheckedParameter() ||
+                              Info.Kind == flow::SymbolKind::Input));
 }
 
 void StridedVectors::check(CublasCall &Call, Suspicions &Found) const {

@@ -58,9 +58,9 @@ struct SymbolInfo {
   bool IsOpaque = false;  ///< Derived, but not by integer arithmetic.
   /// Tells whether there are command-line arguments: often there are none.
   bool CountsArguments = false;
-  /// It is an entry point's parameter, or a field that one sets, and no unseen
-  /// code has been given it to check.
+  /// It is an entry point's parameter, or a field that one sets.
   bool IsParameter = false;
+  bool MayBeChecked = false; ///< Unseen code has been given it.
   /// Some join dropped a condition on it, so a new test of it may go a way that
   /// the joined paths had ruled out.
   bool WasForgotten = false;
@@ -69,6 +69,8 @@ struct SymbolInfo {
   uint32_t Stream = 0;
   Polynomial A, B;
   llvm::StringRef Name;
+
+  bool isUncheckedParameter() const { return IsParameter && !MayBeChecked; }
 };
 
 struct Term {

@@ -91,7 +91,7 @@ struct Region {
   Polynomial Address{1};
   Polynomial Pitch, RowBytes;
   /// The two sides of the matrix that its class keeps in it, if any shape is
-  /// allowed.
+  /// allowed. With a Pitch, the second is the width.
   std::array<Polynomial, 2> Sides;
   /// The GPU that this memory, handle or stream belongs to.
   std::optional<Polynomial> Device;

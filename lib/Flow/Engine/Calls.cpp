@@ -322,7 +322,7 @@ static void mayBeChecked(Memory &Heap, const State &S, Value Given) {
           Heap.peek(Heap.object(S, Given.Region), Given.Number.Constant, Bytes),
           Bytes));
   for (const Symbol Each : Numbers)
-    Heap.Math.info(Each).IsParameter = false;
+    Heap.Math.info(Each).MayBeChecked = true;
 }
 
 Value Interpreter::callUnknown(State &S, const Invocation &Made) {

@@ -39,6 +39,31 @@ llvm::BitVector leadsTo(const Body &In, int32_t First, int32_t Goal) {
   return Leads;
 }
 
+std::optional<bool> armPastSetup(const Program &Code, const LinkedFunction &In,
+                                 const Instruction &Branch) {
+  if (!In.Code->Parameters.empty() || In.Computes || !In.CallsCublas ||
+      In.isMain())
+    return std::nullopt;
+  const Body &Lowered = In.body();
+  const auto SetsUp = [&](int32_t Label) {
+    for (const Instruction &Each : llvm::drop_begin(Lowered.Code, Label + 1)) {
+      if (Each.Op == Opcode::Label || Each.Op == Opcode::Branch)
+        break;
+      const FunctionId Id =
+          Each.Op == Opcode::Call
+              ? Program::directCallee(In, Lowered.Calls[Each.Index])
+              : None;
+      if (Id != None && Code.Functions[Id].CallsCublas &&
+          Code.Functions[Id].body().Code.size() > Limit.SetupSize)
+        return true;
+    }
+    return false;
+  };
+  return SetsUp(Branch.Target) == SetsUp(Branch.Index)
+             ? std::nullopt
+             : std::optional(SetsUp(Branch.Index));
+}
+
 bool EarlyExits::isWork(const LinkedFunction &In,
                         const Instruction &Next) const {
   if (Next.Op == Opcode::Store || Next.Op == Opcode::Copy)

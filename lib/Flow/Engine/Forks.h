@@ -24,6 +24,11 @@ struct Fork {
 /// that holds Goal.
 llvm::BitVector leadsTo(const Body &In, int32_t First, int32_t Goal);
 
+/// For `if (!ready) setUp();` in a singleton's accessor, the result of the test
+/// that passes by the call. Empty for other branches, and if setUp is short.
+std::optional<bool> armPastSetup(const Program &Code, const LinkedFunction &In,
+                                 const Instruction &Branch);
+
 /// Tells the arms that give up from those that do the work another way.
 class EarlyExits {
 public:

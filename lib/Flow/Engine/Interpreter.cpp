@@ -73,10 +73,16 @@ void Interpreter::branch(Frame &In, const Instruction &Next, Batch States) {
   Loop *Tested =
       Next.Immediate && !In.Loops.empty() ? In.Loops.back() : nullptr;
   Fork Parted;
+  const std::optional<bool> PastSetup = armPastSetup(Code, *In.Function, Next);
   for (State &S : States) {
     const Polynomial Test = testOf(In, S, Next);
     if (Tested)
       noteTest(In, S, Test, Next);
+    // A library's user has set it up. Doing that again at every use of the
+    // singleton would blur all that is known.
+    if (PastSetup && Math.lossOf(Test) &&
+        S.Path.holds(Math, Test) == Truth::Maybe)
+      S.Path.assume(Math, Test, *PastSetup);
     if (const Truth Known = S.Path.holds(Math, Test); Known != Truth::Maybe) {
       if (!Tested && !S.HasSkippedLoop && States.size() > 1)
         Parted.Decided[Known == Truth::Yes].push_back(S.Path);
@@ -166,13 +172,30 @@ void Interpreter::runBlock(Frame &In, int32_t Start, Batch States) {
   }
 }
 
+/// Whether the block that starts here ends the program, or only tests the value
+/// of an `&&`.
+static bool onlyTestsOrStops(const Instruction &First) {
+  if (First.Op != Opcode::Label || First.Target != None)
+    return false;
+  const Instruction *Last = &First + 1;
+  while (!llvm::is_contained({Opcode::Label, Opcode::Jump, Opcode::Branch,
+                              Opcode::Return, Opcode::Throw, Opcode::Stop},
+                             Last->Op))
+    ++Last;
+  return Last->Op == Opcode::Stop ||
+         (Last->Op == Opcode::Branch && Last == &First + 1);
+}
+
 void Interpreter::runUpTo(Frame &In, int32_t End) {
   while (!In.Pending.empty() && In.Pending.begin()->first <= End &&
          !IsAborted) {
     auto Lowest = In.Pending.extract(In.Pending.begin());
     const Instruction &First = In.Function->body().Code[Lowest.key()];
     Math.Occasion.Where = In.Function->First + Lowest.key();
-    reduce(Heap, Lowest.mapped(), stateLimit());
+    // A join casts doubt on its conditions for all paths, also for the one that
+    // has passed `assert(a && b)`.
+    if (Lowest.mapped().size() > stateLimit() || !onlyTestsOrStops(First))
+      reduce(Heap, Lowest.mapped(), stateLimit());
     if (First.Op == Opcode::Label && First.Target != None)
       runLoop(In, Lowest.key(), std::move(Lowest.mapped()));
     else

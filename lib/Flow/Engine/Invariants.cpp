@@ -71,7 +71,9 @@ public:
     Memory.Origins |= {Space::Unknown};
     Switches.clear();
   }
-  Invariant result() const;
+  /// IsComplete if every return of every writer was met.
+  Invariant result(bool IsComplete) const;
+  bool hasOnlyShape() const { return Numbers.size() == 3; }
 
 private:
   struct Size {
@@ -93,6 +95,8 @@ private:
   std::map<std::vector<Member>, Size> Sizes;
   std::vector<Difference> Differences;
   std::set<Member> Unrelated;
+  std::optional<PaddedRows> Padded;
+  bool AreAllPadded = true;
 };
 
 } // namespace
@@ -154,6 +158,10 @@ void Candidates::meetSizes(flow::Memory &Heap, State &S, Value Object,
   keepDifferences([&](const Difference &Each) {
     return std::optional(Math.sub(Values[Each.First], Values[Each.Second]));
   });
+  const std::optional<PaddedRows> Rows = findPaddedRows(Heap, S, Held, Values);
+  if (!Padded)
+    Padded = Rows;
+  AreAllPadded &= Rows && Rows == Padded;
   const std::optional<Polynomial> Bytes = Heap.sizeFromStart(S, Held);
   if (!Bytes)
     return Sizes.clear();
@@ -161,7 +169,7 @@ void Candidates::meetSizes(flow::Memory &Heap, State &S, Value Object,
   llvm::SmallVector<Symbol> InSize;
   Math.leaves(Actual, InSize);
   for (const auto &[Each, Number] : Values)
-    if (Math.info(Algebra::asSymbol(Number)).IsParameter &&
+    if (Math.info(Algebra::asSymbol(Number)).isUncheckedParameter() &&
         S.Path.range(Math, Number).High > 1 &&
         llvm::all_of(InSize, [&](Symbol Factor) {
           return areUnrelated(Math, S.Path, Number, Algebra::of(Factor));
@@ -173,7 +181,9 @@ void Candidates::meetSizes(flow::Memory &Heap, State &S, Value Object,
       Product = Math.mul(Product, Values[Each]);
     // Constants fit many formulas by chance, so only symbols suggest one.
     if (Known.Scale == 0 && (Factors.empty() || !Product.isConstant()))
-      Known.Scale = Factors.empty() ? Actual.Constant : Math.stride(Actual);
+      Known.Scale = Factors.empty()
+                        ? Actual.Constant
+                        : Math.stride(Actual) / Math.stride(Product);
     Known.IsAnyShape |=
         Factors.size() == 2 &&
         areUnrelated(Math, S.Path, Values[Factors[0]], Values[Factors[1]]);
@@ -231,14 +241,19 @@ void Candidates::meet(const Aftermath &End, State &S, Value Object,
     return Heap.Math.sub(Now(Each.First.Offset, Each.First.Ty).Number,
                          Now(Each.Second.Offset, Each.Second.Ty).Number);
   });
+  AreAllPadded &= llvm::all_of(Numbers, IsKept);
   std::erase_if(Sizes, [&](const auto &Each) {
     return !llvm::all_of(Each.first, IsKept);
   });
 }
 
-Invariant Candidates::result() const {
-  Invariant Holds{
-      .Offset = Pointer.Offset, .Memory = Memory, .Differences = Differences};
+Invariant Candidates::result(bool IsComplete) const {
+  Invariant Holds{.Offset = Pointer.Offset};
+  if (hasOnlyShape() || (IsComplete && AreAllPadded))
+    Holds.Padded = Padded;
+  if (!IsComplete)
+    return Holds;
+  std::tie(Holds.Memory, Holds.Differences) = std::tie(Memory, Differences);
   llvm::append_range(Holds.Unrelated, Unrelated);
   if (Memory.Origins == SpaceSet{})
     Holds.Memory = {};
@@ -276,10 +291,17 @@ std::optional<Invariant> inferInvariant(Summaries &Whole,
     if (IsNumber || Field == PointerField)
       Writers.insert(Stores.begin(), Stores.end());
   }
-  if (Writers.size() > Limit.FieldWriters)
-    return std::nullopt;
+  bool IsComplete = Writers.size() <= Limit.FieldWriters &&
+                    Code.seesAllUses(Code.Fields[PointerField]);
   Candidates Left(Of.Members.at(PointerField), Numbers);
+  unsigned Runs = 0;
   for (const FunctionId Id : Writers) {
+    // One that allocates can still show that the rows are padded.
+    if (!IsComplete &&
+        (!Left.hasOnlyShape() || !Code.Functions[Id].MayGiveGpuMemory ||
+         Runs == Limit.FieldWriters))
+      continue;
+    ++Runs;
     const auto Look = [&](const Aftermath &End) {
       for (const auto &[Field, Objects] : End.Named.Objects)
         for (const Value &Object : Objects)
@@ -298,10 +320,9 @@ std::optional<Invariant> inferInvariant(Summaries &Whole,
               Left.forgetSpace();
           }
     };
-    if (!Whole.run(Id, Look))
-      return std::nullopt;
+    IsComplete &= Whole.run(Id, Look);
   }
-  return Left.result();
+  return Left.result(IsComplete);
 }
 
 void Interpreter::assumeInvariant(State &S, int32_t Field, Value Address,
@@ -320,7 +341,7 @@ void Interpreter::assumeInvariant(State &S, int32_t Field, Value Address,
   if (Pointee.Kind != RegionKind::Foreign || !Pointee.IsInferred ||
       (!Pointee.Origins.has(Space::Device) &&
        !Pointee.Origins.has(Space::Shared)) ||
-      !Code.seesAllUses(Code.Fields[Field]) ||
+      (!Code.IsWhole && !Code.Fields[Field].Code->IsFileLocal) ||
       !IsUntouched(Address, PointerType.Bytes))
     return;
   const Invariant *Holds = Whole.invariant(Field);
@@ -345,6 +366,10 @@ void Interpreter::assumeInvariant(State &S, int32_t Field, Value Address,
   inferSpace(S, Loaded,
              Chosen == Truth::Maybe ? Holds->Memory
                                     : Test->Memory[Chosen == Truth::Yes]);
+  if (const std::optional<PaddedRows> &Rows = Holds->Padded)
+    assumePadded(Heap, S, Loaded.Region,
+                 {Read(Rows->Height), Read(Rows->Width), Read(Rows->Stride)},
+                 Rows->ElementBytes);
   if (Holds->Scale == 0)
     return;
   Polynomial Bytes{Holds->Scale};
@@ -362,7 +387,7 @@ void Interpreter::assumeInvariant(State &S, int32_t Field, Value Address,
     if (const Symbol Chosen =
             Algebra::asSymbol(Read(Each).value_or(Polynomial())))
       Math.info(Chosen).IsParameter = true;
-  if (Holds->IsAnyShape)
+  if (Holds->IsAnyShape && !Holds->Padded)
     Heap.region(Loaded.Region).Sides = {Factors[0], Factors[1]};
   for (const auto &[First, Second, Gap] : Holds->Differences)
     if (const auto A = Read(First), B = Read(Second); A && B && Gap)

@@ -11,7 +11,7 @@
 #define CUBLAS_LINT_FLOW_ENGINE_INVARIANTS_H
 
 #include "Flow/Engine/Aftermath.h"
-#include "Flow/Link/Classes.h"
+#include "Flow/Engine/PaddedRows.h"
 
 namespace cublas_lint::flow {
 
@@ -48,9 +48,13 @@ struct Invariant {
   std::vector<Difference> Differences;
   /// The fields that a user chooses with no effect on the size.
   std::vector<Member> Unrelated;
+  /// Unlike the rest, this may hold of only some objects. It is then of a class
+  /// whose methods can tell those from the others by these three fields alone.
+  std::optional<PaddedRows> Padded;
 };
 
-/// Empty if the field's writers are too many, or one of them did not end.
+/// Only Padded can be known if the field's writers are too many, or one of them
+/// did not end.
 std::optional<Invariant> inferInvariant(Summaries &Whole, int32_t PointerField);
 
 } // namespace cublas_lint::flow
