@@ -69,8 +69,15 @@ enum class Behaviour : uint8_t {
   UpperCase,
   LowerCase,
   Absolute,
-  Escapes,     ///< Keeps Pointer for later.
-  LendsHandle, ///< Returns a cuBLAS handle that the library keeps and reuses.
+  Escapes, ///< Keeps Pointer for later.
+
+  /// Returns a cuBLAS handle that the library keeps and reuses. Unless Flags is
+  /// false, it is bound to the library's current stream.
+  LendsHandle,
+  LendsQueue, ///< Returns the stream of the queue whose number is Source.
+  RebindsQueue,
+  NamesHost,   ///< Returns the number that stands for the host as a Device.
+  NamesThread, ///< Returns the identity of the calling thread.
 
   // Only for the intrinsics of IR.h, which describes them.
   Resizes,
@@ -88,6 +95,12 @@ enum class Behaviour : uint8_t {
   MakesDeviceCopy,
   FreesDeviceCopy,
   FindsDeviceCopy,
+  QueuesRead,
+  QueuesWrite,
+  LendsCurrentStream,
+  LendsPoolStream,
+  SelectsStream,
+  StatesDevice,
 };
 
 /// Where memory is. Shared is pinned or managed: valid on both sides.

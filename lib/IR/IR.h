@@ -195,6 +195,8 @@ struct Call {
   bool HasStatusType = false;
   bool PassesCallback = false; ///< The callee may run the program's own code.
   bool IsMeantToFail = false;  ///< A test expects cuBLAS to refuse it.
+  /// It works on its library's current stream, and leaves that current.
+  bool KeepsStream = false;
   Omission StandsFor = Omission::Nothing;
   Thread RunsOn = Thread::Same;
 };
@@ -390,6 +392,30 @@ inline constexpr const char *Unmap = "<unmap>";
 inline constexpr const char *DeviceAddress = "<deviceAddress>";
 /// (): waits for all work on the GPU.
 inline constexpr const char *Wait = "<wait>";
+/// (stream or event): waits for the work that it follows.
+inline constexpr const char *WaitFor = "<waitFor>";
+/// (where it goes): makes an event.
+inline constexpr const char *NewEvent = "<newEvent>";
+/// (event, stream), as cudaEventRecord.
+inline constexpr const char *Record = "<record>";
+/// (stream, event), as cudaStreamWaitEvent.
+inline constexpr const char *Block = "<block>";
+/// (memory, stream): work that reads there is queued.
+inline constexpr const char *QueueRead = "<queueRead>";
+/// (memory, stream): work that writes there, or somewhere behind it, is queued.
+inline constexpr const char *QueueWrite = "<queueWrite>";
+/// (device): a library's current stream there. -1 is the current device.
+inline constexpr const char *CurrentStream = "<currentStream>";
+/// (stream, selects its device): it becomes the current stream of its device.
+inline constexpr const char *SelectStream = "<selectStream>";
+/// (device): a non-blocking stream that a library keeps.
+inline constexpr const char *PoolStream = "<poolStream>";
+/// (number): the stream of an OpenACC queue.
+inline constexpr const char *QueueStream = "<queueStream>";
+/// (): an unknown number that stays the same within a thread.
+inline constexpr const char *ThreadId = "<threadId>";
+/// (memory, device): its space is unknown for the reason that the device is.
+inline constexpr const char *PlacedBy = "<placedBy>";
 /// (pointer): it is kept where the analysis does not follow.
 inline constexpr const char *Escape = "<escape>";
 /// (memory, bytes, count, run bytes): its type says that it holds this many

@@ -248,6 +248,7 @@ private:
     flag(!Made.VirtualKey.empty(), "virtual");
     flag(Made.IsLaunch, "launch");
     flag(Made.IsMeantToFail, "meant-to-fail");
+    flag(Made.KeepsStream, "keeps-stream");
     flag(Made.RunsOn == Thread::New, "thread");
     flag(Made.RunsOn == Thread::Awaited, "awaited-thread");
     if (Made.StandsFor == Omission::Nothing)

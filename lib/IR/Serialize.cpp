@@ -32,7 +32,7 @@ struct Schema {
     else if constexpr (std::is_same_v<Record, Call>)
       Visit(X.Callee, X.Arguments, X.Spelling, X.VirtualKey, X.Stream,
             X.LastLine, X.IsLaunch, X.HasStatusType, X.PassesCallback,
-            X.IsMeantToFail, X.StandsFor, X.RunsOn);
+            X.IsMeantToFail, X.KeepsStream, X.StandsFor, X.RunsOn);
     else if constexpr (std::is_same_v<Record, Parameter>)
       Visit(X.Name, X.Ty, X.Annotated, X.ResultBytes);
     else if constexpr (std::is_same_v<Record, Slot>)

@@ -6,6 +6,7 @@
 
 #include "Flow/Domains/Conditions.h"
 #include "Flow/Domains/GpuContext.h"
+#include "Flow/Domains/LibraryContext.h"
 #include "Flow/Domains/PathNotes.h"
 #include "Flow/Domains/PersistentMap.h"
 #include "Flow/Domains/Streams.h"
@@ -77,7 +78,7 @@ struct Region {
   bool IsInferred = false; ///< Where comes from program-wide facts.
   bool IsDeclared = false;
   bool IsHostModeHandle = false;
-  bool IsBorrowed = false; ///< A handle that another library owns and reuses.
+  bool IsBorrowed = false; ///< A handle or stream that a library only lends.
   bool IsNonBlocking = false;
   bool IsUsedByCublas = false;
   bool IsStreamOrdered = false; ///< It comes from cudaMallocAsync or its kin.
@@ -167,6 +168,7 @@ struct State {
   Conditions Path;
   Streams Work;
   GpuContext Gpu;
+  LibraryContext Libraries;
   /// Changed globals and escaped objects: what an unknown call can reach.
   RegionSet Exposed;
   RegionSet Handles; ///< Live ones, and foreign ones that were set.

@@ -359,8 +359,10 @@ Value Interpreter::callUnknown(State &S, const Invocation &Made) {
     Heap.clobberExposed(S, IsSkipped || Made.Written.PassesCallback);
   if (!IsSystem || !Made.Callee->neverWaits())
     S.Work.synchronize(std::nullopt);
-  if (!IsSystem || !Made.Callee->Listed)
+  if (!IsSystem || !Made.Callee->Listed) {
     S.Gpu = {};
+    loseLibraryStream(S, IsSystem && Made.Written.KeepsStream);
+  }
   const Type Result = Made.Next.Ty;
   if (Result.Kind == TypeKind::Void)
     return {};

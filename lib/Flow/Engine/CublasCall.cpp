@@ -27,7 +27,8 @@ std::optional<Queue> queueOf(Memory &Heap, const State &S, Value V) {
   if (V.constant() == PerThread)
     return PerThreadStream;
   const Region &Named = Heap.region(V.isPointer() ? V.Region : 0);
-  if (Named.Kind == RegionKind::Foreign && Named.Index != None)
+  if (Named.Kind == RegionKind::Foreign &&
+      (Named.Index != None || Named.IsBorrowed))
     return Queue{.Id = V.Region, .IsParameter = true};
   if ((Named.Kind != RegionKind::Stream && Named.Kind != RegionKind::Event) ||
       Heap.object(S, V.Region).IsMany)

@@ -23,6 +23,10 @@ void Interpreter::manageStreams(State &S, const Invocation &Made) {
   case Behaviour::Synchronizes:
     return S.Work.synchronize(Stream);
   case Behaviour::DestroysStream:
+    // That is the fault, and not each later use of a library's stream.
+    if (const Value Ended = Argument[Does.Stream];
+        Ended.isPointer() && Heap.region(Ended.Region).IsBorrowed)
+      return;
     return Heap.release(S, Argument[Does.Stream], moment(S).site());
   case Behaviour::Enqueues:
     S.Work.enqueue(Stream);
@@ -38,8 +42,10 @@ void Interpreter::manageStreams(State &S, const Invocation &Made) {
       .IsNonBlocking = Argument[Does.Flags].constant().value_or(0) % 2 != 0,
       .Allocation = moment(S).site(),
       .Device = S.Gpu.Device};
-  Heap.store(S, Argument[Does.Pointer],
-             Heap.allocate(S, Shape, std::nullopt, {}), PointerType.Bytes);
+  const Value Created = Heap.allocate(S, Shape, std::nullopt, {});
+  if (Shape.Kind == RegionKind::Stream)
+    MadeStreams.push_back(Created.Region);
+  Heap.store(S, Argument[Does.Pointer], Created, PointerType.Bytes);
 }
 
 /// Whoever runs the program chooses the GPU, so its capability is an input.
@@ -116,6 +122,7 @@ void Interpreter::manageDevices(State &S, const Invocation &Made) {
     return;
   default:
     Device = Argument.size(Does.Device);
+    loseLibraryStream(S);
     if (Does.Device == None) {
       S.Work.synchronize(std::nullopt);
       callUnknown(S, Made);

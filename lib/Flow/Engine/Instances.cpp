@@ -102,6 +102,7 @@ void Interpreter::leaveToUsers(const Class &Of, State &S) {
   S.PublicEpoch = S.PrivateEpoch = State::ofUnseenCaller().PublicEpoch;
   S.Work = {};
   S.Gpu = {};
+  S.Libraries = {.LostAt = Heap.nextRegion()};
   S.Handles = {};
   // The next method gets a library's handle as all its users do.
   if (S.Objects.find(Borrowed))

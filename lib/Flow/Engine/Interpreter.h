@@ -201,7 +201,19 @@ private:
 
   // Intrinsics.
   Value callIntrinsic(State &S, const Invocation &Made);
-  Value borrowHandle(State &S);
+  void queueAccess(State &S, const Invocation &Made);
+
+  // Lending.
+  Value lend(State &S, const Invocation &Made);
+  Value borrowHandle(State &S, bool BindsStream);
+  Value currentStream(State &S);
+  void selectStream(State &S, Value Stream, bool SelectsDevice);
+  Value queueStream(State &S, Value Number);
+  Value hostDevice();
+  bool mayHaveGivenStream(const State &S) const;
+  void unbindHandle(State &S);
+  /// An operation leaves the current stream as it was.
+  void loseLibraryStream(State &S, bool IsOperation = false);
 
   Summaries &Whole;
   const Program &Code;
@@ -221,7 +233,12 @@ private:
   std::set<std::vector<int64_t>> Questions;
   PureResults Answered;
   std::map<std::pair<llvm::StringRef, int64_t>, Polynomial> Coordinates;
-  RegionId Borrowed = 0; ///< The handle that a library lends, once it has.
+  RegionId Borrowed = 0;      ///< The handle that a library lends, once it has.
+  RegionId CallersStream = 0; ///< A library's current one, as it was found.
+  std::vector<RegionId> MadeStreams;
+  /// The streams of OpenACC's queues, by number, unless some may share one.
+  std::optional<std::map<int64_t, RegionId>> Queues{std::in_place};
+  Symbol HostDevice = 0;             ///< OpenMP's number for the host.
   std::optional<Value> SharedAnswer; ///< Of the call that is being made.
 
   Suspicions Findings;

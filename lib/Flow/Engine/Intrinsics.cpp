@@ -21,24 +21,18 @@ static Value provedConstant(Algebra &Math, const State &S, Value Asked,
              : Otherwise;
 }
 
-/// The lender keeps one handle. It sets the stream and the workspace each time,
-/// and relies on everyone to leave the pointer mode as it was.
-Value Interpreter::borrowHandle(State &S) {
-  if (Borrowed == 0)
-    Borrowed = Heap.newRegion({.Kind = RegionKind::Library,
-                               .Object = api::ObjectKind::Handle,
-                               .IsBorrowed = true,
-                               .Allocation = moment(S).site()});
-  constexpr int64_t ModeOffset = api::HandlePointerMode * AttributeBytes;
-  const Object *Before = S.Objects.find(Borrowed);
-  const Value Mode = Before ? Heap.peek(*Before, ModeOffset, AttributeBytes)
-                            : Value::integer({});
-  Object Lent{.Fill = Heap.opaque(),
-              .Cells = {{ModeOffset, AttributeBytes, Mode}},
-              .HasEscaped = true};
-  S.Objects[Borrowed] = std::move(Lent);
-  S.Exposed.insert(Borrowed);
-  return Value::pointer(Borrowed);
+void Interpreter::queueAccess(State &S, const Invocation &Made) {
+  const Value Pointer = Made.Arguments[0];
+  const std::optional<Queue> Stream = queueOf(Heap, S, Made.Arguments[1]);
+  S.Work.enqueue(Stream);
+  if (!Stream || !Pointer.isPointer() || Heap.object(S, Pointer.Region).IsMany)
+    return;
+  if (Made.Callee->Modelled->Does == Behaviour::QueuesRead)
+    touch(S, {.Pointer = Pointer, .IsOnHost = false, .Stream = Stream});
+  else
+    S.Work.access(Stream, {.Touched = {Pointer.Region, Pointer.Number},
+                           .Where = moment(S).site(),
+                           .IsApproximate = true});
 }
 
 Value Interpreter::callIntrinsic(State &S, const Invocation &Made) {
@@ -47,6 +41,11 @@ Value Interpreter::callIntrinsic(State &S, const Invocation &Made) {
   const Site Where = moment(S).site();
   if (Does == Behaviour::Proves)
     return provedConstant(Math, S, Given[0], Given[1]);
+  if (Does == Behaviour::StatesDevice) {
+    if (Given[0].isPointer())
+      Heap.region(Given[0].Region).Lost = Heap.lossOf(S, Given[1]);
+    return {};
+  }
   if (Does == Behaviour::FindsDeviceCopy)
     return deviceAddress(Heap, S, Given[0], Where);
   const bool HasSize = Given[1].isInteger() &&

@@ -25,6 +25,13 @@ Value Interpreter::allocate(State &S, const Invocation &Made) {
                    : Code.spaceOf(Does, Argument[Does.Flags].Number.Constant),
       .Element = Made.Next.Ty.Element,
       .Allocation = moment(S).site()};
+  // OpenMP's omp_initial_device is -1.
+  if (const Value Device = Argument[Does.Device];
+      Device.isInteger() &&
+      (Device.constant() == -1 ||
+       S.Path.holds(Math, Math.apply(Opcode::Equal, Device.Number,
+                                     hostDevice().Number)) == Truth::Yes))
+    Shape.Where = Space::Host;
   Shape.IsStreamOrdered = Does.Stream != None;
   // A pool has a device of its own, and so may mapped memory.
   if (Shape.Where == Space::Device && !IsFromPool && Does.Size != None) {
@@ -322,6 +329,28 @@ static void manageThreads(State &S, Behaviour Does,
     --S.Locks;
 }
 
+/// Tells whether that was certainly the last owner.
+static bool unshare(Memory &Heap, State &S, Value Count) {
+  if (!Count.isPointer())
+    return false;
+  const Object &Record = Heap.object(S, Count.Region);
+  const bool IsFollowed = !Record.IsMany && !Record.HasEscaped;
+  if (!IsFollowed && !Heap.peek(Record, 0, SizeType.Bytes).constant()) {
+    Heap.escape(S, Count);
+    return false;
+  }
+  const std::optional<int64_t> Owners =
+      Heap.load(S, Count, SizeType, 0).constant();
+  // A weak pointer must not find a count that is out of date.
+  if (Owners)
+    Heap.store(S, Count,
+               IsFollowed ? Value::integer({*Owners - 1}) : Heap.opaque(),
+               SizeType.Bytes);
+  if (!Owners || !IsFollowed)
+    Heap.escape(S, Count);
+  return IsFollowed && Owners == 1;
+}
+
 Value Interpreter::callModel(State &S, const Invocation &Made) {
   using enum Behaviour;
   const Behaviour Does = Made.Callee->Modelled->Does;
@@ -350,33 +379,37 @@ Value Interpreter::callModel(State &S, const Invocation &Made) {
     return {};
   case BeginsThreads:
   case EndsThreads:
+    loseLibraryStream(S);
+    S.Libraries.Thread = 0;
+    [[fallthrough]];
   case Locks:
   case Unlocks:
     manageThreads(S, Does, Made.Arguments);
     return Value::integer({});
   case Proves:
+  case StatesDevice:
   case MakesDeviceCopy:
   case FreesDeviceCopy:
   case FindsDeviceCopy:
     return callIntrinsic(S, Made);
+  case QueuesRead:
+  case QueuesWrite:
+    queueAccess(S, Made);
+    return {};
   case LendsHandle:
-    return borrowHandle(S);
+  case LendsCurrentStream:
+  case LendsPoolStream:
+  case SelectsStream:
+  case LendsQueue:
+  case RebindsQueue:
+  case NamesHost:
+  case NamesThread:
+    return lend(S, Made);
   case FindsEntry:
     return findEntry(Heap, S, Made.Arguments[0], Made.Arguments[1],
                      Made.Arguments[2].Number.Constant);
-  case Unshares: {
-    const Value Count = Made.Arguments[0];
-    const std::optional<int64_t> Owners =
-        Count.isPointer() && !Heap.object(S, Count.Region).IsMany &&
-                !Heap.object(S, Count.Region).HasEscaped
-            ? Heap.load(S, Count, SizeType, 0).constant()
-            : std::nullopt;
-    if (Owners)
-      Heap.store(S, Count, Value::integer({*Owners - 1}), SizeType.Bytes);
-    else
-      Heap.escape(S, Count);
-    return Value::integer({Owners == 1});
-  }
+  case Unshares:
+    return Value::integer({unshare(Heap, S, Made.Arguments[0])});
   case Polls:
     S.Work.synchronize(std::nullopt);
     return Heap.unknown(Result, SymbolKind::Unknown, 0);

@@ -36,6 +36,7 @@ public:
     Mine.Work.intersect(Theirs.Work);
     Mine.Locks = std::max(Mine.Locks, Theirs.Locks);
     mergeGpuContexts();
+    HasChanged |= Mine.Libraries.intersect(Theirs.Libraries, Heap.nextRegion());
     const PathNotes Before = Mine.Notes;
     Mine.Notes.join(Theirs.Notes);
     HasChanged |= Mine.Notes.differsFrom(Before);
