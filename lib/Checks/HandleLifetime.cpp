@@ -1,4 +1,5 @@
 #include "Checks/Wording.h"
+#include "Flow/Engine/Given.h"
 
 namespace cublas_lint::checks {
 namespace {
@@ -51,6 +52,29 @@ class HandleLifetime final : public Check {
       note(Made, Code, Destroyed, "destroyed here");
       return;
     }
+  }
+
+  void externalCall(const flow::Moment &At, const flow::ExternalCall &Call,
+                    Suspicions &Found) override {
+    const flow::Model *Does = Call.Callee ? Call.Callee->Modelled : nullptr;
+    if (!Does || Does->Does != flow::Behaviour::DestroysStream)
+      return;
+    const Value Stream = flow::Given{Call.Arguments}[Does->Stream];
+    if (!Stream.isPointer() || !At.Heap.region(Stream.Region).IsBorrowed)
+      return;
+    // Unseen code may have made a stream of the program's own current, which
+    // it may destroy once another has taken its place.
+    const flow::Region &Lent = At.Heap.region(Stream.Region);
+    if (Lent.Kind == flow::RegionKind::Foreign &&
+        At.Now.Libraries.Stream.value_or(Stream.Region) != Stream.Region)
+      return;
+    const flow::Program &Code = At.Heap.Code;
+    note(reportAt(Code, At.site(),
+                  formatv("{0} destroys a borrowed stream, which its owner "
+                          "goes on using",
+                          calleeName(Code, At.site())),
+                  Found),
+         Code, Lent.Allocation, "borrowed here");
   }
 
   void objectUnreachable(const flow::Moment &At, flow::RegionId Handle,

@@ -5,9 +5,14 @@
 namespace cublas_lint::checks {
 using namespace flow;
 
-/// What the user could declare to decide Memory.
+/// What the user could declare or check to decide Memory.
 static report::UnknownSource sourceOf(const Program &Code,
                                       const Region &Memory) {
+  // Only a tensor's memory is allocated where an unknown caller says.
+  if (Memory.Kind == RegionKind::Heap &&
+      Memory.Lost.Why == LossKind::UnseenCaller && Memory.Lost.Where != 0)
+    return {report::UnknownSource::Tensor,
+            Code.functionAt(Memory.Lost.Where).Code->Name};
   if (Memory.Owner == 0 ||
       (Memory.Kind != RegionKind::Foreign && Memory.Kind != RegionKind::Choice))
     return {};

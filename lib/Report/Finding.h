@@ -88,7 +88,10 @@ struct Gap {
 
 /// Where undecided pointers come from: a candidate for a declaration.
 struct UnknownSource {
-  std::string Kind; ///< "function", "field", "global" or "parameter".
+  /// The tensors that the function Name is given. It should check them.
+  static constexpr const char *Tensor = "tensor";
+
+  std::string Kind; ///< "function", "field", "global", "parameter" or Tensor.
   std::string Name; ///< As a declaration would spell it.
   unsigned Arguments = 0;
 };

@@ -25,6 +25,21 @@ static void printLosses(ArrayRef<Lost> Losses, raw_ostream &OS) {
     OS << format("%8u %10u  ", Counts.first, Counts.second) << Reason << '\n';
 }
 
+static void printSources(ArrayRef<UnknownSource> All, bool OfTensors,
+                         StringRef Heading, raw_ostream &OS) {
+  constexpr unsigned MostRows = 10;
+  unsigned Rows = 0;
+  for (const UnknownSource &Source : All) {
+    if ((Source.Kind == UnknownSource::Tensor) != OfTensors || Rows == MostRows)
+      continue;
+    if (Rows++ == 0)
+      OS << Heading << ", by the arguments that depend on them:\n";
+    OS << format("%7u  %-10s", Source.Arguments,
+                 OfTensors ? "function" : Source.Kind.c_str())
+       << printable(Source.Name) << '\n';
+  }
+}
+
 void printStatistics(const Statistics &Stats, raw_ostream &OS) {
   unsigned Pointers = Stats.Right + Stats.Wrong + Stats.Undecided;
   auto Row = [&](const char *Label, unsigned Count, unsigned Whole = 0) {
@@ -42,13 +57,10 @@ void printStatistics(const Statistics &Stats, raw_ostream &OS) {
   Row("  skipped", Stats.Skipped);
   Row("  over budget", Stats.OverBudget);
   printLosses(Stats.Losses, OS);
-  if (Stats.UnknownSources.empty())
-    return;
-  OS << "most worth declaring, by the arguments that depend on them:\n";
-  for (const UnknownSource &Source :
-       ArrayRef(Stats.UnknownSources).take_front(10))
-    OS << format("%7u  %-10s", Source.Arguments, Source.Kind.c_str())
-       << printable(Source.Name) << '\n';
+  printSources(Stats.UnknownSources, /*OfTensors=*/false,
+               "most worth declaring", OS);
+  printSources(Stats.UnknownSources, /*OfTensors=*/true,
+               "most in need of TORCH_CHECK(x.is_cuda())", OS);
 }
 
 } // namespace cublas_lint::report

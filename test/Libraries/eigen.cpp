@@ -87,3 +87,62 @@ void rowsAndColumns(float *device) {
   cublasSetVector(36, sizeof(float), row.data(), 1, device, 1);
   cublasSetVector(6, sizeof(float), whole.col(2).data(), 1, device, 1);
 }
+
+#define UPLOAD(from) cublasSetVector(4, sizeof(float), from, 1, device, 1)
+
+void resizing(float *device, int rows) {
+  Eigen::MatrixXf a = Eigen::MatrixXf::Zero(4, 6), b = Eigen::MatrixXf::Zero(rows, 2);
+  const float *first = a.data(), *narrow = b.data();
+  a.resize(6, 4);
+  UPLOAD(first);
+  const float *second = a.data();
+  a.resize(8, 4);
+  UPLOAD(a.data());
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  UPLOAD(second);
+  b.conservativeResize(rows, 3);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  UPLOAD(narrow);
+}
+
+void mayKeepItsSize(float *device, int rows, int columns) {
+  Eigen::MatrixXf a = Eigen::MatrixXf::Zero(rows, columns);
+  const float *first = a.data();
+  a.resize(columns, rows);
+  UPLOAD(first);
+  const float *second = a.data();
+  a.resize(4, 4);
+  UPLOAD(second);
+}
+
+void assigning(float *device) {
+  Eigen::MatrixXf a = Eigen::MatrixXf::Zero(4, 6), b = a;
+  const Eigen::MatrixXf same = Eigen::MatrixXf::Zero(4, 6), larger = Eigen::MatrixXf::Zero(8, 6);
+  const float *ofA = a.data(), *ofB = b.data();
+  a = same;
+  UPLOAD(ofA);
+  b = larger;
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  UPLOAD(ofB);
+}
+
+void moving(float *device) {
+  Eigen::MatrixXf a = Eigen::MatrixXf::Zero(4, 6), b = a;
+  const float *ofB = b.data();
+  a = static_cast<Eigen::MatrixXf &&>(b);
+  UPLOAD(ofB);
+  a = Eigen::MatrixXf(8, 6);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  UPLOAD(ofB);
+}
+
+void keepsItsRows(float *device) {
+  Eigen::MatrixXf a = Eigen::MatrixXf::Zero(4, 6);
+  const float *first = a.data();
+  a.conservativeResize(Eigen::NoChange, 6);
+  UPLOAD(first);
+  a.conservativeResize(Eigen::NoChange, 1);
+  UPLOAD(a.data());
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-buffer-overrun]
+  cublasSetVector(5, sizeof(float), a.data(), 1, device, 1);
+}

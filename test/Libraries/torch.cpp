@@ -237,3 +237,35 @@ void stridedVectors(const Tensor &given) {
   if (given.dim() == 1)
     SCALE(given.size(0), given.data_ptr<float>());
 }
+
+static float *asFloat(const Tensor &x) { return x.to(torch::kFloat).contiguous().data_ptr<float>(); }
+
+void convertedInAHelper(const Tensor &x) {
+  TORCH_CHECK(x.scalar_type() == torch::kHalf, "half");
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  SCALE(4, asFloat(x));
+}
+
+void notConverted(const Tensor &x, const Tensor &any) {
+  TORCH_CHECK(x.scalar_type() == torch::kFloat, "float");
+  SCALE(4, asFloat(x));
+  SCALE(4, asFloat(any));
+}
+
+void convertedAndKept(const Tensor &x) {
+  TORCH_CHECK(x.is_cuda() && x.scalar_type() == torch::kHalf, "half");
+  const Tensor kept = x.to(torch::kFloat), packed = x.to(torch::kFloat).contiguous();
+  float *perhapsKept = Tensor(kept).contiguous().data_ptr<float>();
+  SCALE(4, perhapsKept);
+  SCALE(4, packed.data_ptr<float>());
+}
+
+void resultOfAnOperation(const Tensor &x) {
+  const Tensor kept = x.relu();
+  float *alive = kept.data_ptr<float>(), *viewed = x.flatten().data_ptr<float>();
+  float *gone = x.relu().data_ptr<float>();
+  SCALE(4, alive);
+  SCALE(4, viewed);
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} [cublas-use-after-free]
+  SCALE(4, gone);
+}

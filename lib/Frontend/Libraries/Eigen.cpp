@@ -119,6 +119,43 @@ static void allocateMatrix(FunctionBuilder &B, const EigenMatrix &Matrix,
           B.callIntrinsic(flow::intrinsic::Allocate, {Bytes, OnHost}, Ty), Ty);
 }
 
+/// Eigen keeps a matrix's memory only while the number of elements stays.
+static void resizeMatrix(FunctionBuilder &B, const EigenMatrix &Matrix,
+                         llvm::ArrayRef<Operand> Extents) {
+  const Operand Old = Matrix.data(B);
+  const std::array Before{Matrix.rows(B), Matrix.columns(B), Matrix.size(B)};
+  allocateMatrix(B, Matrix, Extents);
+  const std::array After{Matrix.rows(B), Matrix.columns(B), Matrix.size(B)};
+  const auto Differs = [&](size_t Which) {
+    return certainly(B, B.apply(Opcode::NotEqual, Before[Which], After[Which]));
+  };
+  // If the extent that stays is 0, the old pointer is of no use either.
+  Operand Moves = Differs(2);
+  for (const size_t Stays : {0, 1})
+    Moves = B.apply(Opcode::Or, Moves,
+                    B.apply(Opcode::And, Differs(1 - Stays),
+                            certainlyEqual(B, Before[Stays], After[Stays])));
+  either(
+      B,
+      B.apply(Opcode::And, Moves,
+              B.apply(Opcode::NotEqual, known(B, Before[2], True), Null)),
+      [&] { B.callIntrinsic(flow::intrinsic::Release, {Old}); },
+      [&] { mayReuse(B, Old); });
+}
+
+/// Moving a matrix exchanges it for the target, which if new is empty.
+static void moveMatrix(FunctionBuilder &B, const LibraryCall &Call,
+                       const EigenMatrix &Target) {
+  const Operand Source = B.evaluate(Call.Arguments[0]);
+  if (!Call.Object)
+    allocateMatrix(B, Target, Null);
+  const Operand Kept = B.slotFor(classOf(Call));
+  for (const auto &[To, From] :
+       {std::pair(Kept, Source), std::pair(Source, Target.Self),
+        std::pair(Target.Self, Kept)})
+    B.copy(To, From, (1 + Target.dynamicExtents()) * WordBytes);
+}
+
 /// Constructors, assignments and the methods that are given a new size.
 static std::optional<Operand>
 reshapeMatrix(FunctionBuilder &B, const LibraryCall &Call, EigenMatrix Matrix) {
@@ -133,31 +170,32 @@ reshapeMatrix(FunctionBuilder &B, const LibraryCall &Call, EigenMatrix Matrix) {
                                           "setZero", "setOnes", "setRandom",
                                           "setIdentity", "setConstant"},
                                          Name)));
-  const bool Assigns =
+  const bool TakesMatrix =
       (Constructs || Call.Callee.getOverloadedOperator() == OO_Equal) &&
       Call.Arguments.size() == 1 &&
-      Call.Arguments[0]->getType()->isRecordType() && !takesRvalue(Call);
-  const bool Moves =
-      Constructs && Call.Arguments.size() == 1 && takesRvalue(Call) &&
-      B.Context.hasSameUnqualifiedType(Call.Arguments[0]->getType(),
-                                       classOf(Call));
+      Call.Arguments[0]->getType()->isRecordType();
+  const bool Assigns = TakesMatrix && !takesRvalue(Call);
+  const bool Moves = TakesMatrix && takesRvalue(Call) &&
+                     B.Context.hasSameUnqualifiedType(
+                         Call.Arguments[0]->getType(), classOf(Call));
   if (Matrix.isFixed() || Matrix.IsMap || !(Resizes || Assigns || Moves))
     return std::nullopt;
   Matrix.Self = self(B, Call);
   if (Moves) {
-    EigenMatrix Other = Matrix;
-    Other.Self = B.evaluate(Call.Arguments[0]);
-    B.copy(Matrix.Self, Other.Self, (1 + Matrix.dynamicExtents()) * WordBytes);
-    allocateMatrix(B, Other, Null);
+    moveMatrix(B, Call, Matrix);
     return Matrix.Self;
   }
   llvm::SmallVector<Operand, 2> Shape =
       Assigns ? extentsOf(B, Call, Matrix) : valuesOf(B, Extents);
   if (Shape.empty())
     Shape.push_back(Null);
+  for (size_t Axis = 0; !Assigns && Axis != Extents.size(); ++Axis)
+    if (simpleName(Extents[Axis]->getType()->getAsTagDecl()) == "NoChange_t")
+      Shape[Axis] = Axis == 0 ? Matrix.rows(B) : Matrix.columns(B);
   if (Call.Object)
-    mayReuse(B, Matrix.data(B));
-  allocateMatrix(B, Matrix, Shape);
+    resizeMatrix(B, Matrix, Shape);
+  else
+    allocateMatrix(B, Matrix, Shape);
   return Matrix.Self;
 }
 

@@ -1,56 +1,88 @@
-// Kokkos::View, as a pointer, a count of owners, and its dynamic extents. All
-// of that is in the object, which Kokkos's functions take as const, so they
-// leave it known.
-#include "Frontend/Libraries/Models.h"
+// The life of a Kokkos::View, and the questions that it answers.
+#include "Frontend/Libraries/Kokkos.h"
 
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace cublas_lint::frontend {
 using namespace clang;
 
-namespace {
+Operand KokkosView::data(FunctionBuilder &B) const {
+  const flow::Type Ty = pointerTo(B.Context, Element);
+  return assumeSpace(B, B.load(Self, Ty), Where, Ty);
+}
 
-struct KokkosView {
-  enum Word : uint8_t { Data, Owners, Extents };
+Operand KokkosView::owners(FunctionBuilder &B) const {
+  return loadWord(B, Self, Owners, flow::PointerType);
+}
 
-  QualType Element;
-  flow::Space Where = flow::Space::Unknown;
-  llvm::StringRef Layout;
-  size_t DynamicRank = 0;
-  llvm::SmallVector<int64_t, 2> FixedExtents; ///< They follow the dynamic ones.
-  Operand Self;
+Operand KokkosView::extent(FunctionBuilder &B, size_t Axis) const {
+  if (Axis < DynamicRank)
+    return loadWord(B, Self, Extents + static_cast<int64_t>(Axis));
+  return Axis < rank() ? Operand::integer(FixedExtents[Axis - DynamicRank])
+                       : True;
+}
 
-  size_t rank() const { return DynamicRank + FixedExtents.size(); }
-  int64_t words() const { return Extents + static_cast<int64_t>(DynamicRank); }
-  Operand data(FunctionBuilder &B) const {
-    const flow::Type Ty = pointerTo(B.Context, Element);
-    return assumeSpace(B, B.load(Self, Ty), Where, Ty);
-  }
-  Operand owners(FunctionBuilder &B) const {
-    return loadWord(B, Self, Owners, flow::PointerType);
-  }
-  Operand extent(FunctionBuilder &B, size_t Axis) const {
-    if (Axis < DynamicRank)
-      return loadWord(B, Self, Extents + static_cast<int64_t>(Axis));
-    return Axis < rank() ? Operand::integer(FixedExtents[Axis - DynamicRank])
-                         : True;
-  }
-  Operand product(FunctionBuilder &B, size_t First, size_t End) const {
-    Operand Product = True;
-    for (; First != End; ++First)
-      Product = B.apply(Opcode::Mul, Product, extent(B, First));
-    return Product;
-  }
-  /// If it is not padded.
-  Operand stride(FunctionBuilder &B, size_t Axis) const {
-    return Layout == "LayoutLeft"    ? product(B, 0, Axis)
-           : Layout == "LayoutRight" ? product(B, Axis + 1, rank())
-                                     : Operand();
-  }
-};
+Operand KokkosView::product(FunctionBuilder &B, size_t First,
+                            size_t End) const {
+  Operand Product = True;
+  for (; First != End; ++First)
+    Product = B.apply(Opcode::Mul, Product, extent(B, First));
+  return Product;
+}
 
-} // namespace
+Operand KokkosView::stride(FunctionBuilder &B, size_t Axis) const {
+  const auto Kept = [&](size_t Index) {
+    return Index < KeptStrides
+               ? loadWord(B, Self,
+                          Extents + static_cast<int64_t>(DynamicRank + Index))
+               : Operand();
+  };
+  const bool IsLeft = Layout == "LayoutLeft";
+  if (isStrided())
+    return Kept(Axis);
+  if (Axis >= rank() || (!IsLeft && Layout != "LayoutRight"))
+    return {};
+  if (Axis == (IsLeft ? 0 : rank() - 1))
+    return True;
+  return B.apply(Opcode::Mul, Kept(0),
+                 IsLeft ? product(B, 1, Axis)
+                        : product(B, Axis + 1, rank() - 1));
+}
+
+void KokkosView::setShape(FunctionBuilder &B, llvm::ArrayRef<Operand> Lengths,
+                          llvm::ArrayRef<Operand> Strides) const {
+  int64_t Next = Extents;
+  for (const Operand Each : Lengths.take_front(DynamicRank))
+    storeWord(B, Self, Next++, Each);
+  const bool IsLeft = Layout == "LayoutLeft";
+  for (size_t Axis = 0; Axis != KeptStrides; ++Axis)
+    if (isStrided())
+      storeWord(B, Self, Next++, Strides.empty() ? Operand() : Strides[Axis]);
+    else
+      storeWord(B, Self, Next++,
+                Strides.empty() ? extent(B, IsLeft ? 0 : rank() - 1)
+                                : Strides[IsLeft ? 1 : rank() - 2]);
+}
+
+void KokkosView::allocate(FunctionBuilder &B) const {
+  B.store(Self,
+          B.callIntrinsic(flow::intrinsic::Allocate,
+                          {B.apply(Opcode::Mul, product(B, 0, rank()),
+                                   Operand::integer(B.bytes(Element))),
+                           Operand::integer(llvm::to_underlying(Where))},
+                          pointerTo(B.Context, Element)),
+          flow::PointerType);
+  storeWord(B, Self, Owners, newOwnerCount(B), flow::PointerType);
+}
+
+void KokkosView::announce(FunctionBuilder &B) const {
+  if (rank() == 2)
+    noteLayout(B, B.load(Self, pointerTo(B.Context, Element)),
+               Operand::integer(B.bytes(Element)), {extent(B, 0), extent(B, 1)},
+               {stride(B, 0), stride(B, 1)});
+}
 
 /// The class that `Class::Name` stands for.
 static const CXXRecordDecl *memberClass(const CXXRecordDecl *Class,
@@ -101,7 +133,7 @@ static flow::Space spaceOfView(const CXXRecordDecl &Class) {
       .Default(flow::Space::Unknown);
 }
 
-static std::optional<KokkosView> kokkosViewOf(FunctionBuilder &B, QualType T) {
+std::optional<KokkosView> kokkosViewOf(FunctionBuilder &B, QualType T) {
   const CXXRecordDecl *Class = T.isNull() ? nullptr : T->getAsCXXRecordDecl();
   if (simpleName(Class) != "View" || rootNamespace(*Class) != "Kokkos" ||
       templateArgument(Class, 0).isNull())
@@ -118,6 +150,9 @@ static std::optional<KokkosView> kokkosViewOf(FunctionBuilder &B, QualType T) {
   if (B.bytes(T) < View.words() * WordBytes ||
       !View.Element.isTriviallyCopyableType(B.Context))
     return std::nullopt;
+  View.KeptStrides = View.isStrided() ? View.rank() : View.rank() > 1;
+  if (B.bytes(T) < View.words() * WordBytes)
+    View.KeptStrides = 0;
   return View;
 }
 
@@ -143,27 +178,19 @@ constructView(FunctionBuilder &B, const LibraryCall &Call, KokkosView View) {
       }))
     return std::nullopt;
   View.Self = Call.Result;
-  Operand Data =
+  const Operand Given =
       Wraps ? B.value(Call.Arguments[0]) : B.evaluate(Call.Arguments[0]);
-  for (const auto [Axis, Given] :
-       llvm::enumerate(Extents.take_front(View.DynamicRank)))
-    storeWord(B, View.Self, KokkosView::Extents + static_cast<int64_t>(Axis),
-              isa<CXXDefaultArgExpr>(Given) ? Operand() : B.value(Given));
-  const int64_t Bytes = B.bytes(View.Element);
-  if (!Wraps)
-    Data =
-        B.callIntrinsic(flow::intrinsic::Allocate,
-                        {B.apply(Opcode::Mul, View.product(B, 0, View.rank()),
-                                 Operand::integer(Bytes)),
-                         Operand::integer(llvm::to_underlying(View.Where))},
-                        pointerTo(B.Context, View.Element));
-  B.store(View.Self, Data, flow::PointerType);
-  storeWord(B, View.Self, KokkosView::Owners, Wraps ? Null : newOwnerCount(B),
-            flow::PointerType);
-  if (View.rank() == 2)
-    noteLayout(B, Data, Operand::integer(Bytes),
-               {View.extent(B, 0), View.extent(B, 1)},
-               {View.stride(B, 0), View.stride(B, 1)});
+  KokkosView::Numbers Lengths;
+  for (const Expr *Each : Extents.take_front(View.DynamicRank))
+    Lengths.push_back(isa<CXXDefaultArgExpr>(Each) ? Operand() : B.value(Each));
+  View.setShape(B, Lengths);
+  if (Wraps) {
+    B.store(View.Self, Given, flow::PointerType);
+    storeWord(B, View.Self, KokkosView::Owners, Null, flow::PointerType);
+  } else {
+    View.allocate(B);
+  }
+  View.announce(B);
   return View.Self;
 }
 
@@ -172,14 +199,21 @@ constructView(FunctionBuilder &B, const LibraryCall &Call, KokkosView View) {
 static std::optional<Operand> copyView(FunctionBuilder &B,
                                        const LibraryCall &Call, KokkosView View,
                                        KokkosView Other) {
-  if (View.DynamicRank != Other.DynamicRank)
+  if (View.rank() != Other.rank())
     return std::nullopt;
   Other.Self = B.evaluate(Call.Arguments[0]);
   View.Self = self(B, Call);
   addOwner(B, Other.owners(B));
   if (Call.Object)
     dropOwner(B, View.owners(B), View.data(B));
-  B.copy(View.Self, Other.Self, View.words() * WordBytes);
+  KokkosView::Numbers Lengths;
+  KokkosView::Numbers Strides;
+  for (size_t Axis = 0; Axis != View.rank(); ++Axis) {
+    Lengths.push_back(Other.extent(B, Axis));
+    Strides.push_back(Other.stride(B, Axis));
+  }
+  B.copy(View.Self, Other.Self, KokkosView::Extents * WordBytes);
+  View.setShape(B, Lengths, Strides);
   return View.Self;
 }
 
@@ -201,12 +235,17 @@ accessView(FunctionBuilder &B, const LibraryCall &Call, KokkosView View) {
   if (Name == "size")
     return View.product(B, 0, View.rank());
   if (AsksExtent || AsksStride) {
-    const Operand Axis =
-        Call.Arguments.empty() ? Operand() : B.literal(Call.Arguments[0]);
-    return AsksExtent && Axis.Kind == flow::OperandKind::Integer
-               ? View.extent(B, Axis.Value)
-               : Operand();
+    // `stride_1()` names its axis.
+    const Operand Axis = !Call.Arguments.empty() ? B.literal(Call.Arguments[0])
+                         : llvm::isDigit(Name.back())
+                             ? Operand::integer(Name.back() - '0')
+                             : Operand();
+    if (Axis.Kind != flow::OperandKind::Integer)
+      return Operand();
+    return AsksExtent ? View.extent(B, Axis.Value) : View.stride(B, Axis.Value);
   }
+  if (Name == "data" && View.rank() == 1 && View.isStrided())
+    return noteStep(B, View.data(B), View.extent(B, 0), View.stride(B, 0));
   Operand Place = View.data(B);
   for (const auto [Axis, Index] : llvm::enumerate(Call.Arguments))
     Place = B.offset(Place,
@@ -222,7 +261,7 @@ std::optional<Operand> modelKokkos(FunctionBuilder &B,
       B, Call.Object ? objectType(Call.Object->IgnoreParenImpCasts())
                      : classOf(Call));
   if (!View)
-    return std::nullopt;
+    return modelKokkosFunction(B, Call);
   if (Call.Object && Call.Callee.getOverloadedOperator() != OO_Equal)
     return accessView(B, Call, *View);
   if (Call.Arguments.empty())

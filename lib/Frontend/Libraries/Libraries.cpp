@@ -35,6 +35,7 @@ static LibraryModel *standardModel(const LibraryCall &Call) {
         .Case("make_shared", makeShared)
         .Case("call_once", callOnce)
         .Case("async", startThread)
+        .Case("get_id", modelThreadId)
         .Default(modelIterator);
   if (isSharedPointer(classOf(Call)))
     return modelSharedPointer;
@@ -42,6 +43,7 @@ static LibraryModel *standardModel(const LibraryCall &Call) {
              simpleName(classOf(Call)->getAsCXXRecordDecl()))
       .Cases({"map", "unordered_map"}, modelMap)
       .Case("basic_string", modelString)
+      .Cases({"weak_ptr", "__weak_ptr"}, modelWeakPointer)
       .Case("function", modelFunction)
       .Case("enable_shared_from_this", modelSharedFromThis)
       .Cases({"atomic", "__atomic_base"}, modelAtomic)
@@ -125,7 +127,9 @@ bool lowerLibraryDestruction(FunctionBuilder &B, Operand Address, QualType T) {
     dropOwnership(B, B.load(B.offset(Address, SecondWord), flow::PointerType));
     return true;
   }
-  return isStandardClass(T, {"function", "enable_shared_from_this"}) ||
+  return isStandardClass(T, {"function", "enable_shared_from_this", "weak_ptr",
+                             "__weak_ptr"}) ||
+         destroyTorchStreamObject(B, Address, T) ||
          destroyFuture(B, Address, T) || destroyTensor(B, Address, T) ||
          destroyEigenMatrix(B, Address, T) ||
          destroyKokkosView(B, Address, T) || destroyRmmBuffer(B, Address, T);

@@ -58,6 +58,21 @@ std::optional<Operand> modelString(FunctionBuilder &B,
   return Call.Result;
 }
 
+static bool isThreadId(QualType T) {
+  return isStandardClass(T, {"id", "__thread_id"});
+}
+
+/// `std::this_thread::get_id()` gives a number, which can be a key.
+std::optional<Operand> modelThreadId(FunctionBuilder &B,
+                                     const LibraryCall &Call) {
+  const QualType Id = Call.Callee.getReturnType();
+  if (!isThreadId(Id) || B.bytes(Id) != WordBytes)
+    return std::nullopt;
+  storeWord(B, Call.Result, 0,
+            B.callIntrinsic(flow::intrinsic::ThreadId, {}, flow::SizeType));
+  return Call.Result;
+}
+
 namespace {
 
 class MapEntry {
@@ -73,6 +88,8 @@ public:
       KeyValue = identityOf(B, Text->getString());
     else if (isStandardString(Given->getType()))
       KeyValue = B.load(B.evaluate(Given), flow::PointerType);
+    else if (isThreadId(Given->getType()) && B.bytes(Key) == WordBytes)
+      KeyValue = loadWord(B, B.evaluate(Given), 0);
     else if (!B.Context.hasSameUnqualifiedType(Given->getType(), Key) ||
              isAggregate(Key))
       B.callIntrinsic(flow::intrinsic::Escape, {B.evaluate(Given)});

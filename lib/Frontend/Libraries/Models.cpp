@@ -101,7 +101,7 @@ void constructDefault(FunctionBuilder &B, Operand Into, QualType T) {
     return allocateElements(B, *Box, Null);
   }
   // Smart pointers start as null.
-  if (isStandardClass(T, {"shared_ptr", "unique_ptr"}))
+  if (isStandardClass(T, {"shared_ptr", "unique_ptr", "weak_ptr"}))
     return B.emit(
         {.Op = Opcode::Zero, .A = Into, .B = Operand::integer(B.bytes(T))});
   if (const CXXRecordDecl *Class = T->getAsCXXRecordDecl())
@@ -133,6 +133,16 @@ Operand finishUnmodelled(FunctionBuilder &B, const LibraryCall &Call,
   if (Call.Callee.isNoReturn())
     B.emit({.Op = Opcode::Stop});
   return Value;
+}
+
+void queueAccess(FunctionBuilder &B, llvm::StringRef Intrinsic, Operand Memory,
+                 Operand Stream, llvm::StringRef Spelling) {
+  B.emitCall(
+      {.Callee = {flow::OperandKind::Function, B.Module.intrinsic(Intrinsic)},
+       .Arguments = {B.objectArgument(Memory, {}),
+                     B.objectArgument(Stream, {})},
+       .Spelling = Spelling.str()},
+      {});
 }
 
 Operand known(FunctionBuilder &B, Operand Value, Operand Otherwise) {

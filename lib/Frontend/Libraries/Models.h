@@ -51,6 +51,10 @@ Operand callUnmodelled(FunctionBuilder &B, const LibraryCall &Call,
 Operand finishUnmodelled(FunctionBuilder &B, const LibraryCall &Call,
                          flow::Call Site);
 
+/// Queues a read or a write of Memory, which findings attribute to Spelling.
+void queueAccess(FunctionBuilder &B, llvm::StringRef Intrinsic, Operand Memory,
+                 Operand Stream, llvm::StringRef Spelling);
+
 // Models.cpp: tests. A model that branched on an unknown value would make up a
 // path that the program may not have, so it asks what the path proves.
 /// The constant that Value must be on this path, or else Otherwise.
@@ -88,6 +92,7 @@ void addOwner(FunctionBuilder &B, Operand Count);
 void dropOwner(FunctionBuilder &B, Operand Count, Operand Memory);
 
 // Vectors.cpp
+inline constexpr int64_t CapacityWord = 2;
 struct Container {
   clang::QualType Element;
   flow::Space Where = flow::Space::Unknown;
@@ -107,7 +112,17 @@ int64_t modelledBytes(const Container &Box);
 void setCapacity(FunctionBuilder &B, const Container &Box, Operand Capacity);
 void allocateElements(FunctionBuilder &B, const Container &Box, Operand Count);
 void resizeElements(FunctionBuilder &B, const Container &Box, Operand Count);
+void destroyElements(FunctionBuilder &B, const Container &Box);
 void releaseElements(FunctionBuilder &B, const Container &Box);
+
+// VectorGrowth.cpp
+/// The compiler's constructor by which growth copies each element, before it
+/// destroys the old one. Null if the elements are moved, or have no destructor.
+const clang::CXXConstructorDecl *growthCopier(const Container &Box);
+/// Moves the elements if Count certainly exceeds the capacity, which ends the
+/// old pointers to them.
+void makeRoom(FunctionBuilder &B, const Container &Box, Operand Count,
+              bool IsExact);
 
 // Ranges.cpp
 /// Elements that lie side by side.
@@ -142,7 +157,8 @@ using LibraryModel = std::optional<Operand>(FunctionBuilder &,
                                             const LibraryCall &);
 LibraryModel modelAtomic, modelCopy, modelEigen, modelIterator, modelKokkos,
     modelMap, modelNumber, modelOffloadRoutine, modelRmm, modelString,
-    modelThrustPointer, modelTorch, startThread, modelPosixThread;
+    modelThreadId, modelThrustPointer, modelTorch, modelWeakPointer,
+    startThread, modelPosixThread;
 /// Starts the thread that `emplace_back` makes from these arguments. False if
 /// Element is no thread, or if its code cannot be followed.
 bool emplaceThread(FunctionBuilder &B, clang::QualType Element,
@@ -153,7 +169,10 @@ void noteMovedFuture(FunctionBuilder &B, Operand Address, clang::QualType T);
 /// False if T is not the library's, and then nothing is emitted.
 using DestructorModel = bool(FunctionBuilder &, Operand, clang::QualType);
 DestructorModel destroyEigenMatrix, destroyKokkosView, destroyRmmBuffer,
-    destroyFuture, destroyTensor;
+    destroyFuture, destroyTensor, destroyTorchStreamObject;
+
+/// Whether a copy of a T has the same bytes, and is only one more owner.
+bool isCountedHandle(clang::QualType T);
 
 /// `detail` is where PyTorch's dispatch macros find their helper.
 inline bool isTorchNamespace(llvm::StringRef Name) {

@@ -50,7 +50,7 @@ public:
   Directive(FunctionBuilder &B, const PlacedPragma &Placed, const Stmt *Body)
       : B(B), Placed(Placed), Family(Placed.Written->Words[0]),
         Clauses(splitClauses(WordList(Placed.Written->Words).drop_front())),
-        Body(Body) {}
+        Queues(B, Placed, Clauses), Body(Body) {}
 
   void lower(llvm::function_ref<void()> LowerBody) {
     const Kind Is = kind();
@@ -114,9 +114,6 @@ private:
         .Default(Family == "omp" ? Kind::Compute : Kind::Unknown);
   }
 
-  /// Which queue the work goes to is not followed, so all of it is waited for.
-  void wait() { B.callIntrinsic(flow::intrinsic::Wait, {}); }
-
   void blur(const ClauseItem &Item) {
     omitPragma(B, {Item.Start});
     if (!Item.Path.empty() && Item.Place.IsRegister &&
@@ -150,7 +147,7 @@ private:
   }
 
   void compute() {
-    wait();
+    Queues.wait();
     for (const Clause &Each : Clauses) {
       const std::optional<DataAction> Action =
           Each.Name == "self" ? std::nullopt : dataClause(Each);
@@ -165,6 +162,7 @@ private:
           B.callIntrinsic(flow::intrinsic::Forget, {Item.Start});
     }
     forgetWritesOf(B, *Body);
+    Queues.queueWritesOf(*Body);
   }
 
   /// Managed memory is allowed there too, so the host may still read it.
@@ -248,6 +246,8 @@ private:
       const Operand IsNew =
           transfer(Item, Action,
                    Operand::integer(IsRegion || Action.Step == DataStep::Exit));
+      if (Action.Step == DataStep::Update && Action.CopiesIn)
+        Queues.queueUpload(Item.Start);
       if (IsRegion)
         Mappings.push_back(
             {Item, {DataStep::Exit, false, Action.CopiesOut}, IsNew});
@@ -262,7 +262,7 @@ private:
     // One value, so that the start and the end of a region agree.
     Condition = B.apply(Opcode::NotEqual, Condition, Null);
     if (!has("host_data"))
-      wait();
+      Queues.wait();
     llvm::SmallVector<const Clause *> Substitutions;
     for (const Clause &Each : Clauses) {
       std::optional<DataAction> Action =
@@ -291,7 +291,7 @@ private:
 
   void end() {
     if (!Mappings.empty())
-      wait();
+      B.callIntrinsic(flow::intrinsic::Wait, {});
     for (const Mapping &Each : llvm::reverse(Mappings))
       transfer(Each.Item, Each.Action, Each.IsNew);
   }
@@ -300,6 +300,7 @@ private:
   const PlacedPragma &Placed;
   llvm::StringRef Family;
   llvm::SmallVector<Clause> Clauses;
+  QueueClauses Queues;
   const Stmt *Body;
   Operand Condition = Operand::integer(1);
   llvm::SmallVector<Mapping> Mappings;

@@ -34,6 +34,32 @@ Operand deviceAddress(FunctionBuilder &B, Operand Host,
 /// Stands for code that does something unknown with these addresses.
 void omitPragma(FunctionBuilder &B, llvm::ArrayRef<Operand> Addresses);
 
+// OffloadQueues.cpp
+/// The `async` and `wait` clauses of one directive.
+class QueueClauses {
+public:
+  QueueClauses(FunctionBuilder &B, const PlacedPragma &Placed,
+               llvm::ArrayRef<Clause> Clauses)
+      : B(B), Placed(Placed), Clauses(Clauses) {}
+
+  /// The host is taken to wait where only a queue does, and for all the GPU's
+  /// work unless the directive names its queues.
+  void wait();
+  void queueUpload(Operand Host);
+  void queueWritesOf(const clang::Stmt &Body);
+
+private:
+  Operand streamOf(WordList Number);
+  std::optional<Operand> queue();
+  void queueWrite(Operand Memory, Operand Queue);
+  bool isListed(const clang::ValueDecl &Variable,
+                std::initializer_list<llvm::StringRef> In) const;
+
+  FunctionBuilder &B;
+  const PlacedPragma &Placed;
+  llvm::ArrayRef<Clause> Clauses;
+};
+
 // HostParallel.cpp
 /// Lowers the statement under a pragma that sharesAmongThreads, as if one
 /// thread ran it, between marks that say which do.
@@ -43,6 +69,10 @@ void lowerOnThreads(FunctionBuilder &B, WordList Words,
 // OffloadCode.cpp
 /// Makes unknown all that Body may write, on the host and on the GPU.
 void forgetWritesOf(FunctionBuilder &B, const clang::Stmt &Body);
+/// The arrays outside Body that it assigns to as `a[i] = ...`, and their
+/// starts.
+llvm::SmallVector<std::pair<const clang::ValueDecl *, Operand>>
+assignedArrays(FunctionBuilder &B, const clang::Stmt &Body);
 /// Whether Body does more with Item than read its value, and so may assign it.
 bool mayAssign(const clang::Stmt &Body, const ClauseItem &Item);
 /// Wherever Body spells the path of Item, it gets Instead.

@@ -103,6 +103,34 @@ static void forgetVariable(FunctionBuilder &B, const Expr &Named,
   B.write(Place, {}, T);
 }
 
+llvm::SmallVector<std::pair<const ValueDecl *, Operand>>
+assignedArrays(FunctionBuilder &B, const Stmt &Body) {
+  llvm::SmallVector<std::pair<const ValueDecl *, Operand>> Found;
+  std::set<MemberPath> Seen;
+  for (llvm::SmallVector<const Stmt *> Work{&Body}; !Work.empty();) {
+    const Stmt *Node = withoutDirectives(Work.pop_back_val());
+    if (!Node)
+      continue;
+    llvm::append_range(Work, Node->children());
+    const auto *Assign = dyn_cast<BinaryOperator>(Node);
+    const auto *Element =
+        Assign && Assign->isAssignmentOp()
+            ? dyn_cast<ArraySubscriptExpr>(Assign->getLHS()->IgnoreParens())
+            : nullptr;
+    const Expr *Array =
+        Element ? Element->getBase()->IgnoreParenImpCasts() : nullptr;
+    const MemberPath Path = Array ? spelledPath(*Array) : MemberPath();
+    if (Path.empty() || !Seen.insert(Path).second)
+      continue;
+    if (const FunctionBuilder::LValue Place = B.lvalue(Array);
+        Place.Where != Operand())
+      Found.emplace_back(Path.back(), Array->getType()->isPointerType()
+                                          ? B.read(Place, Array->getType())
+                                          : Place.Where);
+  }
+  return Found;
+}
+
 void forgetWritesOf(FunctionBuilder &B, const Stmt &Body) {
   struct Use {
     const Stmt *Node;

@@ -228,4 +228,71 @@ std::optional<Operand> modelSharedPointer(FunctionBuilder &B,
   return Self;
 }
 
+/// `lock()` and `expired()`, where the path proves the number of owners.
+static Operand askWeakPointer(FunctionBuilder &B, const LibraryCall &Call) {
+  const bool Locks = simpleName(&Call.Callee) == "lock";
+  const Operand Self = self(B, Call);
+  const Operand Owners = loadWord(B, Self, 1, flow::PointerType);
+  const Operand Count = B.declare(flow::SizeType);
+  either(
+      B, certainlyEqual(B, Owners, Null), [&] { B.move(Count, Null); },
+      [&] {
+        B.move(Count, known(B, loadWord(B, Owners, owners::Count),
+                            Operand::integer(-1)));
+      });
+  const Operand IsUnknown = B.apply(Opcode::Less, Count, Null);
+  if (!Locks)
+    return select(B, IsUnknown, {}, B.apply(Opcode::Equal, Count, Null));
+  B.emit({.Op = Opcode::Zero,
+          .A = Call.Result,
+          .B = Operand::integer(2 * WordBytes)});
+  either(
+      B, IsUnknown,
+      [&] {
+        finishUnmodelled(
+            B, Call,
+            {.Callee = B.functionOperand(Call.Callee),
+             .Arguments = {B.objectArgument(Self, classOf(Call), true)}});
+      },
+      [&] {
+        B.when(Count, [&] {
+          addOwner(B, Owners);
+          B.copy(Call.Result, Self, 2 * WordBytes);
+        });
+      });
+  return Call.Result;
+}
+
+/// It has the words of a shared_ptr, and is not counted as an owner.
+std::optional<Operand> modelWeakPointer(FunctionBuilder &B,
+                                        const LibraryCall &Call) {
+  const llvm::StringRef Name = simpleName(&Call.Callee);
+  if (Name == "lock" || Name == "expired")
+    return askWeakPointer(B, Call);
+  const Expr *Source = Call.Arguments.empty() ? nullptr : Call.Arguments[0];
+  if ((Call.Object && Name != "reset" &&
+       Call.Callee.getOverloadedOperator() != OO_Equal) ||
+      (Source && !isSharedPointer(Source->getType()) &&
+       !isStandardClass(Source->getType(), {"weak_ptr", "__weak_ptr"})))
+    return std::nullopt;
+  Operand Held = Null;
+  Operand Owners = Null;
+  if (Source) {
+    const Operand Other = B.evaluate(Source);
+    Held =
+        toHeldType(B, B.load(Other, flow::PointerType),
+                   templateArgument(Source->getType()->getAsCXXRecordDecl(), 0),
+                   classOf(Call));
+    Owners = loadWord(B, Other, 1, flow::PointerType);
+    if (takesRvalue(Call))
+      B.emit({.Op = Opcode::Zero,
+              .A = Other,
+              .B = Operand::integer(2 * WordBytes)});
+  }
+  const Operand Self = self(B, Call);
+  storeWord(B, Self, 0, Held, flow::PointerType);
+  storeWord(B, Self, 1, Owners, flow::PointerType);
+  return Self;
+}
+
 } // namespace cublas_lint::frontend

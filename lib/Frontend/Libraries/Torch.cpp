@@ -2,6 +2,8 @@
 // operations that have no model of their own.
 #include "Frontend/Libraries/Torch.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace cublas_lint::frontend {
 using namespace clang;
 using torch::isTensor;
@@ -78,9 +80,11 @@ static std::optional<Operand> askTensor(FunctionBuilder &B,
   if (llvm::is_contained({"element_size", "itemsize", "nbytes",
                           "storage_offset", "is_contiguous",
                           "is_floating_point", "is_complex", "is_pinned",
-                          "is_sparse", "requires_grad"},
+                          "is_sparse", "requires_grad", "record_stream"},
                          Name)) {
     Asked();
+    for (const Expr *Each : Call.Arguments)
+      B.evaluate(Each);
     return Operand();
   }
   return std::nullopt;
@@ -120,26 +124,89 @@ static bool keepsDevice(const LibraryCall &Call) {
          });
 }
 
+/// Whether the call certainly reads the elements of all its tensors. Its result
+/// is then no view of them.
+static bool computes(const LibraryCall &Call) {
+  llvm::StringRef Name = simpleName(&Call.Callee);
+  Name.consume_back("_");
+  // clang-format off
+  static const llvm::StringSet<> Names{
+      "abs", "add", "bmm", "div", "dot", "exp", "gelu", "item", "log",
+      "log_softmax", "matmul", "max", "mean", "min", "mm", "mul", "mv", "neg",
+      "norm", "pow", "relu", "sigmoid", "silu", "softmax", "sqrt", "sub", "sum",
+      "tanh"};
+  // clang-format on
+  return Names.contains(Name) ||
+         llvm::is_contained({OO_Plus, OO_Minus, OO_Star, OO_Slash, OO_PlusEqual,
+                             OO_MinusEqual, OO_StarEqual, OO_SlashEqual},
+                            Call.Callee.getOverloadedOperator());
+}
+
+/// Finds the variables in a list or an optional that is made for a call, as in
+/// `cat({x, y})`.
+static void findWrappedTensors(const Stmt *Node,
+                               llvm::SmallVectorImpl<const Expr *> &Found) {
+  if (const auto *Named = dyn_cast_or_null<DeclRefExpr>(Node);
+      Named && isTensor(Named->getType()))
+    Found.push_back(Named);
+  else if (isa_and_nonnull<CXXConstructExpr, InitListExpr, ImplicitCastExpr,
+                           CXXStdInitializerListExpr, CXXBindTemporaryExpr,
+                           MaterializeTemporaryExpr>(Node))
+    for (const Stmt *Child : Node->children())
+      findWrappedTensors(Child, Found);
+}
+
+/// Gives Call's result the device of its first operand.
+static void placeResult(FunctionBuilder &B, const LibraryCall &Call,
+                        const Tensor &First, bool IsAlone) {
+  const Tensor Made = Tensor::make(B);
+  B.store(Call.Result, Made.Record, flow::PointerType);
+  if (computes(Call))
+    Made.set(Tensor::Owners, newOwnerCount(B));
+  // A number on the CPU may be combined with a tensor on the GPU.
+  B.when(IsAlone ? True
+                 : certainlyEqual(B, First.get(Tensor::Device), torch::Cuda),
+         [&] {
+           Made.take(First, Tensor::Device, Tensor::DType);
+           Made.take(First, Tensor::IsPinned, Tensor::Offset);
+         });
+}
+
 /// An unknown call would forget the whole record of each tensor. This forgets
 /// only the elements and the number of owners.
 static std::optional<Operand> applyOperation(FunctionBuilder &B,
                                              const LibraryCall &Call) {
+  llvm::SmallVector<const Expr *> Others;
+  llvm::SmallVector<const Expr *> Wrapped;
+  for (const Expr *Each : Call.Arguments)
+    if (!isTensor(Each->getType()))
+      findWrappedTensors(Others.emplace_back(Each), Wrapped);
   if (changesMetadata(Call) || (Call.Object && !isTensor(classOf(Call))) ||
-      (!Call.Object && llvm::none_of(Call.Arguments, [](const Expr *Each) {
-        return isTensor(Each->getType());
-      })))
+      (!Call.Object && Others.size() == Call.Arguments.size() &&
+       (Wrapped.empty() || !isTensor(Call.Callee.getReturnType()))))
     return std::nullopt;
   llvm::SmallVector<Operand> Objects;
-  llvm::SmallVector<const Expr *> Others;
   if (Call.Object)
     Objects.push_back(self(B, Call));
   for (const Expr *Each : Call.Arguments)
     if (isTensor(Each->getType()))
       Objects.push_back(B.evaluate(Each));
-    else
-      Others.push_back(Each);
-  const Operand Value =
-      callUnmodelled(B, {Call.Callee, nullptr, Others, Call.Result});
+  // The call reaches these records, so what it leaves alone is put back.
+  llvm::SmallVector<std::pair<Tensor, Tensor>> Saved;
+  for (const Expr *Each : Wrapped) {
+    Saved.emplace_back(Tensor::at(B, B.evaluate(Each)), Tensor::make(B));
+    Saved.back().second.take(Saved.back().first, Tensor::Device,
+                             Tensor::Offset);
+  }
+  flow::Call Site{.Callee = B.functionOperand(Call.Callee),
+                  .KeepsStream = true};
+  B.addArguments(Site, Others);
+  if (computes(Call) || (Call.Object && simpleName(&Call.Callee) == "copy_"))
+    for (const Operand Each : llvm::drop_begin(Objects, !computes(Call)))
+      Tensor::at(B, Each).queue(flow::intrinsic::QueueRead, Call);
+  const Operand Value = finishUnmodelled(B, Call, std::move(Site));
+  for (const auto &[Reached, Before] : Saved)
+    Reached.take(Before, Tensor::Device, Tensor::Offset);
   for (const Operand Each : Objects)
     Tensor::at(B, Each).expose();
   const QualType Result = Call.Callee.getReturnType();
@@ -147,29 +214,21 @@ static std::optional<Operand> applyOperation(FunctionBuilder &B,
     return Value;
   // An operation in place gives its first operand.
   if (Result->isReferenceType())
-    return simpleName(&Call.Callee).ends_with("_") ||
-                   Call.Callee.isOverloadedOperator()
+    return !Objects.empty() && (simpleName(&Call.Callee).ends_with("_") ||
+                                Call.Callee.isOverloadedOperator())
                ? Objects[0]
                : Value;
-  if (keepsDevice(Call)) {
-    const Tensor First = Tensor::at(B, Objects[0]);
-    const Tensor Made = Tensor::make(B);
-    B.store(Call.Result, Made.Record, flow::PointerType);
-    // A number on the CPU may be combined with a tensor on the GPU.
-    const bool IsAlone =
-        Objects.size() == 1 && llvm::none_of(Others, [](const Expr *Each) {
-          return Each->getType()->isRecordType() &&
-                 !torch::isIntegerList(Each->getType()) &&
-                 !isa<CXXDefaultArgExpr>(Each) &&
-                 simpleName(Each->getType()->getAsTagDecl()) != "Scalar";
-        });
-    B.when(IsAlone ? True
-                   : certainlyEqual(B, First.get(Tensor::Device), torch::Cuda),
-           [&] {
-             Made.take(First, Tensor::Device, Tensor::DType);
-             Made.take(First, Tensor::IsPinned, Tensor::Offset);
-           });
-  }
+  const bool IsAlone =
+      Objects.size() == 1 && llvm::none_of(Others, [](const Expr *Each) {
+        return Each->getType()->isRecordType() &&
+               !torch::isIntegerList(Each->getType()) &&
+               !isa<CXXDefaultArgExpr>(Each) &&
+               simpleName(Each->getType()->getAsTagDecl()) != "Scalar";
+      });
+  if (keepsDevice(Call))
+    placeResult(B, Call,
+                Objects.empty() ? Saved[0].first : Tensor::at(B, Objects[0]),
+                IsAlone);
   return Call.Result;
 }
 
@@ -184,12 +243,16 @@ std::optional<Operand> modelTorch(FunctionBuilder &B, const LibraryCall &Call) {
   if (IsMember && Call.Object)
     if (const std::optional<Operand> Answer = askTensor(B, Call))
       return Answer;
+  if (const std::optional<Operand> Value = torch::modelStreams(B, Call))
+    return Value;
   if (const std::optional<Operand> Made = torch::modelOperation(B, Call))
     return Made;
   if (const std::optional<Operand> Value = torch::modelValue(B, Call))
     return Value;
   return Constructs ? std::nullopt : applyOperation(B, Call);
 }
+
+bool isCountedHandle(QualType T) { return isTensor(T); }
 
 bool destroyTensor(FunctionBuilder &B, Operand Address, QualType T) {
   if (isTensor(T))

@@ -19,6 +19,8 @@ inline constexpr Operand Cpu{flow::OperandKind::Integer, 0};
 inline constexpr Operand Cuda{flow::OperandKind::Integer, 1};
 inline constexpr Operand Unset{flow::OperandKind::Integer, -1};
 
+/// Empty unless T is one of PyTorch's classes or enumerations.
+llvm::StringRef typeName(clang::QualType T);
 bool isTensor(clang::QualType T);
 /// An IntArrayRef, which is a pointer and a length.
 bool isIntegerList(clang::QualType T);
@@ -90,6 +92,8 @@ public:
   void release() const;
   /// Unseen code may have written to the storage, and may keep it alive.
   void expose() const;
+  /// Call reads or writes its elements, on the current stream of its device.
+  void queue(llvm::StringRef Intrinsic, const LibraryCall &Call) const;
 
   FunctionBuilder &B;
   Operand Record;
@@ -100,6 +104,9 @@ private:
 
 // TorchValues.cpp
 std::optional<Operand> modelValue(FunctionBuilder &B, const LibraryCall &Call);
+// TorchStreams.cpp
+std::optional<Operand> modelStreams(FunctionBuilder &B,
+                                    const LibraryCall &Call);
 // TorchOperations.cpp
 /// A call that makes a tensor: a factory, a view or a conversion.
 std::optional<Operand> modelOperation(FunctionBuilder &B,

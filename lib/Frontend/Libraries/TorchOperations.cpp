@@ -160,14 +160,18 @@ private:
         B.apply(Opcode::Equal, certainlyEqual(B, Wanted.IsUnusual, Null), Null),
         [&] { Made.set(Tensor::IsContiguous, {}); });
     Made.allocate(IsWritten);
+    if (IsWritten)
+      B.when(certainlyEqual(B, Wanted.Device, Cuda),
+             [&] { Made.queue(flow::intrinsic::QueueWrite, Call); });
   }
 
-  /// As `arange`, `eye` and `hann_window` do: the rest are numbers.
+  /// As `arange`, `eye` and `empty_strided` do: the rest are numbers.
   bool takesOnlyOptions() const {
     return simpleName(Rest.back()->getType()->getAsTagDecl()) ==
                "TensorOptions" &&
            llvm::all_of(Rest.drop_back(), [](const Expr *Each) {
              return Each->getType()->isArithmeticType() ||
+                    isIntegerList(Each->getType()) ||
                     simpleName(Each->getType()->getAsTagDecl()) == "Scalar";
            });
   }
@@ -332,19 +336,36 @@ private:
       });
   }
 
+  /// Takes away the ownership of a temporary Source, and tells whether nothing
+  /// else owned its storage.
+  Operand wasLastOwner(const Tensor &Source) {
+    const Expr *Written = Subject->IgnoreParenImpCasts();
+    if (!Written->isPRValue() || !isTensor(Written->getType()))
+      return Null;
+    return B.callIntrinsic(flow::intrinsic::Unshare,
+                           {Source.get(Tensor::Owners)}, flow::BoolType);
+  }
+
   /// Gives Source itself, or a copy that Adjust describes. If the path proves
-  /// neither, the result has memory that no owner is known to free.
+  /// neither, no owner is known to free the result's memory, unless that is the
+  /// result's alone either way.
   void sameOrCopy(const Tensor &Source, Operand IsSame, Operand IsCopy,
                   llvm::function_ref<void(const Tensor &)> Adjust) {
     either(
         B, IsSame, [&] { giveSame(Source); },
         [&] {
-          B.callIntrinsic(flow::intrinsic::Wait, {});
           const Tensor Made = twin(Source);
           Adjust(Made);
+          B.when(Name == "cpu" ? True : IsCopy,
+                 [&] { Source.queue(flow::intrinsic::QueueRead, Call); });
+          B.callIntrinsic(flow::intrinsic::Wait, {});
           either(
               B, IsCopy, [&] { Made.allocate(/*IsWritten=*/true); },
-              [&] { Source.expose(); });
+              [&] {
+                B.when(wasLastOwner(Source),
+                       [&] { Made.set(Tensor::Owners, newOwnerCount(B)); });
+                Source.expose();
+              });
         });
   }
 

@@ -105,6 +105,10 @@ static void giveStorage(const Tensor &To, Operand Space, bool IsWritten) {
          B.callIntrinsic(IsWritten ? flow::intrinsic::Allocate
                                    : flow::intrinsic::AllocateUnwritten,
                          {{}, Space}, flow::PointerType));
+  B.when(B.apply(Opcode::Equal, Space, Null), [&] {
+    B.callIntrinsic(flow::intrinsic::PlacedBy,
+                    {To.get(Tensor::Data), To.get(Tensor::Device)});
+  });
   To.set(Tensor::Offset, Null);
   To.set(Tensor::Capacity, select(B, certainly(B, To.get(Tensor::IsContiguous)),
                                   To.get(Tensor::Count), {}));

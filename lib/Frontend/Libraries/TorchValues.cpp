@@ -11,8 +11,7 @@ constexpr std::array OptionBytes{&Options::Device, &Options::Index,
                                  &Options::DType, &Options::IsPinned,
                                  &Options::IsUnusual};
 
-/// Empty unless T is one of PyTorch's classes or enumerations.
-static llvm::StringRef typeName(QualType T) {
+llvm::StringRef typeName(QualType T) {
   const TagDecl *Tag =
       T.isNull() ? nullptr : T.getNonReferenceType()->getAsTagDecl();
   return Tag && isTorchNamespace(rootNamespace(*Tag)) ? simpleName(Tag) : "";
@@ -22,13 +21,18 @@ bool isTensor(QualType T) {
   return typeName(T) == "Tensor" || typeName(T) == "TensorBase";
 }
 
-bool isIntegerList(QualType T) {
+/// Null unless T is an ArrayRef.
+static QualType listElement(QualType T) {
   if (typeName(T) != "ArrayRef" && typeName(T) != "HeaderOnlyArrayRef")
-    return false;
-  const QualType Element =
-      templateArgument(T.getNonReferenceType()->getAsCXXRecordDecl(), 0);
-  return Element->isSpecificBuiltinType(BuiltinType::Long) ||
-         Element->isSpecificBuiltinType(BuiltinType::LongLong);
+    return {};
+  return templateArgument(T.getNonReferenceType()->getAsCXXRecordDecl(), 0);
+}
+
+bool isIntegerList(QualType T) {
+  const QualType Element = listElement(T);
+  return !Element.isNull() &&
+         (Element->isSpecificBuiltinType(BuiltinType::Long) ||
+          Element->isSpecificBuiltinType(BuiltinType::LongLong));
 }
 
 const Expr *givenValue(const Expr *Argument) {
@@ -132,8 +136,11 @@ static bool hasOptions(QualType T) {
 /// DeprecatedTypeProperties.
 static Options optionsOf(FunctionBuilder &B, const Expr *E) {
   const QualType T = objectType(E);
-  if (typeName(T) == "DeprecatedTypeProperties")
-    return Tensor(B, B.evaluate(E)).options();
+  if (typeName(T) == "DeprecatedTypeProperties") {
+    Options OfType = Tensor(B, B.evaluate(E)).options();
+    OfType.Index = Unset;
+    return OfType;
+  }
   return isTensor(T) ? Tensor::at(B, B.evaluate(E)).options()
                      : readOptions(B, E);
 }
@@ -148,18 +155,21 @@ static std::optional<Operand> compareValues(FunctionBuilder &B,
     return Operand();
   }
   if (!llvm::all_of(std::array{Left, Right}, [](const Expr *Side) {
-        return llvm::is_contained({"Device", "TypeMeta", "ScalarType"},
-                                  typeName(Side->getType()));
+        return llvm::is_contained(
+            {"Device", "TypeMeta", "ScalarType", "DeprecatedTypeProperties"},
+            typeName(Side->getType()));
       }))
     return std::nullopt;
-  const Options One = readOptions(B, Left);
-  const Options Other = readOptions(B, Right);
+  const Options One = optionsOf(B, Left);
+  const Options Other = optionsOf(B, Right);
   const Operand AreEqual = B.declare(flow::BoolType);
-  if (typeName(Left->getType()) == "Device") {
+  if (const llvm::StringRef Type = typeName(Left->getType());
+      Type == "Device" || Type == "DeprecatedTypeProperties") {
+    const auto Second = Type == "Device" ? &Options::Index : &Options::DType;
     // A branch, so that the path learns both equalities.
     B.move(AreEqual, Null);
     B.when(B.apply(Opcode::Equal, One.Device, Other.Device), [&] {
-      B.move(AreEqual, B.apply(Opcode::Equal, One.Index, Other.Index));
+      B.move(AreEqual, B.apply(Opcode::Equal, One.*Second, Other.*Second));
     });
   } else {
     B.move(AreEqual, B.apply(Opcode::Equal, One.DType, Other.DType));
@@ -221,10 +231,13 @@ askOptions(FunctionBuilder &B, const LibraryCall &Call, const Expr *Subject) {
     return optionsOf(B, Subject).Index;
   if (Result == "DeviceType")
     return optionsOf(B, Subject).Device;
-  if (!llvm::is_contained({"device", "dtype", "options", "scalar_type",
-                           "scalarType", "toScalarType", "typeMetaToScalarType",
-                           "scalarTypeToTypeMeta"},
-                          Name) ||
+  const bool GivesOptions =
+      isa<CXXConversionDecl>(Call.Callee) && Result == "TensorOptions";
+  if ((!GivesOptions &&
+       !llvm::is_contained({"device", "dtype", "options", "scalar_type",
+                            "scalarType", "toScalarType",
+                            "typeMetaToScalarType", "scalarTypeToTypeMeta"},
+                           Name)) ||
       Call.Callee.getReturnType()->isReferenceType())
     return std::nullopt;
   const Options Found = optionsOf(B, Subject);
@@ -232,9 +245,31 @@ askOptions(FunctionBuilder &B, const LibraryCall &Call, const Expr *Subject) {
                                 : giveValue(B, Call, Result, Found);
 }
 
+/// A guard for a GPU throws if it is given another kind of device.
+static std::optional<Operand> guardDevice(FunctionBuilder &B,
+                                          const LibraryCall &Call) {
+  const Expr *Given = givenValue(Call.Arguments[0]);
+  if (const auto *Asks =
+          Given ? dyn_cast<CallExpr>(Given->IgnoreImplicit()) : nullptr;
+      Asks && simpleName(Asks->getDirectCallee()) == "device_of" &&
+      Asks->getNumArgs() == 1 && isTensor(Asks->getArg(0)->getType()))
+    Given = Asks->getArg(0);
+  else if (!Given || typeName(Given->getType()) != "Device")
+    return std::nullopt;
+  B.emit({.Op = Opcode::Assume,
+          .A = B.apply(Opcode::Equal, optionsOf(B, Given).Device, Cuda)});
+  return finishUnmodelled(
+      B, Call,
+      {.Callee = B.functionOperand(Call.Callee),
+       .Arguments = {B.objectArgument(Call.Result, classOf(Call))}});
+}
+
 std::optional<Operand> modelValue(FunctionBuilder &B, const LibraryCall &Call) {
   const QualType Class = classOf(Call);
-  if (isIntegerList(Class))
+  if (llvm::is_contained({"CUDAGuard", "OptionalCUDAGuard"}, typeName(Class)) &&
+      !Call.Object && Call.Arguments.size() == 1)
+    return guardDevice(B, Call);
+  if (isIntegerList(Class) || isTensor(listElement(Class)))
     return modelList(B, Call);
   if (llvm::is_contained({OO_EqualEqual, OO_ExclaimEqual},
                          Call.Callee.getOverloadedOperator()))
@@ -243,12 +278,12 @@ std::optional<Operand> modelValue(FunctionBuilder &B, const LibraryCall &Call) {
   const bool Constructs =
       isa<CXXConstructorDecl>(Call.Callee) &&
       llvm::is_contained({"TensorOptions", "Device"}, typeName(Class));
-  const bool Sets =
-      typeName(Call.Callee.getReturnType()) == "TensorOptions" &&
-      !Call.Arguments.empty() &&
-      llvm::is_contained({"device", "device_index", "dtype", "layout",
-                          "memory_format", "pinned_memory", "requires_grad"},
-                         Name);
+  const bool Sets = typeName(Call.Callee.getReturnType()) == "TensorOptions" &&
+                    !Call.Arguments.empty() &&
+                    llvm::is_contained({"options", "device", "device_index",
+                                        "dtype", "layout", "memory_format",
+                                        "pinned_memory", "requires_grad"},
+                                       Name);
   if (Constructs || Sets) {
     Options Made = Call.Object ? optionsOf(B, Call.Object) : Options();
     if (Name == "pinned_memory")

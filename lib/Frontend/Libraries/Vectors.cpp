@@ -10,8 +10,6 @@ namespace cublas_lint::frontend {
 using namespace clang;
 using flow::Space;
 
-constexpr int64_t CapacityWord = 2;
-
 static Space spaceOfAllocator(const CXXRecordDecl &Allocator,
                               const ASTContext &Context) {
   const std::string Name =
@@ -99,38 +97,10 @@ void allocateElements(FunctionBuilder &B, const Container &Box, Operand Count) {
   B.store(B.offset(Box.Self, SecondWord), Count, flow::SizeType);
 }
 
-/// Moves the elements if Count certainly exceeds the capacity, which ends the
-/// old pointers to them. How much room a vector takes then is up to its
-/// library, so after that only `reserve` makes the capacity known again.
-static void makeRoom(FunctionBuilder &B, const Container &Box, Operand Count,
-                     bool IsExact) {
-  if (!Box.Relocates)
-    return;
-  const Operand Capacity = loadWord(B, Box.Self, CapacityWord);
-  const Operand Grows =
-      known(B, B.apply(Opcode::Less, Capacity, Count), Operand::integer(-1));
-  B.when(Grows, [&] {
-    setCapacity(B, Box,
-                select(B, B.apply(Opcode::Equal, Grows, True),
-                       IsExact ? Count : Operand(), {}));
-  });
-  // Other elements are moved by their constructors.
-  if (Box.Allocate || !Box.Element.isTriviallyCopyableType(B.Context))
-    return;
-  B.when(B.apply(Opcode::And, B.apply(Opcode::Equal, Grows, True),
-                 B.apply(Opcode::NotEqual, known(B, Capacity, True), Null)),
-         [&] {
-           const Operand Old = elements(B, Box);
-           const Operand Bytes = B.apply(Opcode::Mul, elementCount(B, Box),
-                                         Operand::integer(Box.ElementBytes));
-           const flow::Type Ty = pointerTo(B.Context, Box.Element);
-           const Operand New = B.callIntrinsic(
-               flow::intrinsic::Allocate,
-               {Bytes, Operand::integer(llvm::to_underlying(Box.Where))}, Ty);
-           B.callIntrinsic(flow::intrinsic::Copy, {New, Old, Bytes});
-           B.callIntrinsic(flow::intrinsic::Release, {Old});
-           B.store(Box.Self, New, Ty);
-         });
+void destroyElements(FunctionBuilder &B, const Container &Box) {
+  if (Box.Where == Space::Host && Box.Element.isDestructedType())
+    B.constructEach(elements(B, Box), elementCount(B, Box), Box.Element,
+                    [&](Operand Each) { B.destroy(Each, Box.Element); });
 }
 
 void resizeElements(FunctionBuilder &B, const Container &Box, Operand Count) {
@@ -140,12 +110,6 @@ void resizeElements(FunctionBuilder &B, const Container &Box, Operand Count) {
       {elements(B, Box),
        B.apply(Opcode::Mul, Count, Operand::integer(Box.ElementBytes))});
   B.store(B.offset(Box.Self, SecondWord), Count, flow::SizeType);
-}
-
-static void destroyElements(FunctionBuilder &B, const Container &Box) {
-  if (Box.Where == Space::Host && Box.Element.isDestructedType())
-    B.constructEach(elements(B, Box), elementCount(B, Box), Box.Element,
-                    [&](Operand Each) { B.destroy(Each, Box.Element); });
 }
 
 void releaseElements(FunctionBuilder &B, const Container &Box) {
@@ -190,14 +154,15 @@ static void fillContainer(FunctionBuilder &B, const LibraryCall &Call,
     return allocateElements(B, Box, Null);
   const auto CopyFrom = [&](Operand Source, Operand Count, QualType Element) {
     allocateElements(B, Box, Count);
-    if (!Element.isNull() &&
-        B.Context.hasSameUnqualifiedType(Element, Box.Element) &&
-        Element.isTriviallyCopyableType(B.Context))
+    const bool IsSame = !Element.isNull() &&
+                        B.Context.hasSameUnqualifiedType(Element, Box.Element);
+    const bool IsPlain = IsSame && Element.isTriviallyCopyableType(B.Context);
+    if (IsPlain || (IsSame && isCountedHandle(Element)))
       B.callIntrinsic(
           flow::intrinsic::Copy,
           {elements(B, Box), Source,
            B.apply(Opcode::Mul, Count, Operand::integer(Box.ElementBytes))});
-    else
+    if (!IsPlain)
       B.callIntrinsic(flow::intrinsic::Escape, {Source});
   };
   const QualType First = Arguments[0]->getType();
@@ -243,6 +208,14 @@ static void appendElement(FunctionBuilder &B, const LibraryCall &Call,
   for (const Expr *Each : Call.Arguments)
     Arguments.push_back(B.evaluate(Each));
   const Operand Count = elementCount(B, Box);
+  // The new element may be a copy of an old one, which must last until then.
+  if (const CXXConstructorDecl *Copier = growthCopier(Box);
+      Copier && !Copier->isTrivial() &&
+      llvm::any_of(Call.Arguments, [](const Expr *Each) {
+        return Each->getType()->isRecordType() &&
+               Each->IgnoreParenImpCasts()->isGLValue();
+      }))
+    setCapacity(B, Box, {});
   resizeElements(B, Box, B.apply(Opcode::Add, Count, Operand::integer(1)));
   const Operand Last = B.offset(elements(B, Box), Count, Box.ElementBytes);
   const bool IsPlainCopy =

@@ -10,7 +10,8 @@ enum class DeviceType : int8_t { CPU, CUDA };
 enum class ScalarType : int8_t { Half = 5, Float, Double };
 enum class MemoryFormat : int8_t { Contiguous, Preserve };
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA;
-constexpr ScalarType kHalf = ScalarType::Half, kFloat = ScalarType::Float;
+constexpr ScalarType kHalf = ScalarType::Half, kFloat = ScalarType::Float,
+                     kDouble = ScalarType::Double;
 
 struct Device {
   Device(DeviceType type, int8_t index = -1);
@@ -81,6 +82,9 @@ public:
   Tensor cuda() const;
   Tensor to(ScalarType, bool non_blocking = false, bool copy = false) const;
   Tensor sum() const;
+  Tensor relu() const;
+  Tensor mm(const Tensor &) const;
+  int8_t get_device() const;
   Tensor flatten() const;
   Tensor &zero_() const;
   const Tensor &resize_(IntArrayRef) const;
