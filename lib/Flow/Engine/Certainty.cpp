@@ -12,7 +12,7 @@ namespace cublas_lint::flow {
 /// as in a dispatch macro, is part of the function that makes and calls it.
 static const LinkedFunction &authorOf(const Program &Code, Site Test) {
   const auto IsWritten = [](const Parameter &Each) {
-    return !Each.Name.empty() && Each.Name != "this";
+    return !Each.ResultBytes && Each.Name != "this";
   };
   const LinkedFunction *In = &Code.functionAt(Test);
   while (In->simpleName() == "operator()" && In->Callers.size() == 1 &&

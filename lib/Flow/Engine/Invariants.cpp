@@ -1,15 +1,15 @@
 #include "Flow/Engine/Invariants.h"
 
 #include "Flow/Domains/Arithmetic.h"
-#include "Flow/Engine/Interpreter.h"
+#include "Flow/Engine/Summaries.h"
 
 namespace cublas_lint::flow {
 
-static Value fieldAt(Memory &Heap, Value Object, int64_t Offset) {
+Value fieldAt(Memory &Heap, Value Object, int64_t Offset) {
   return advance(Heap, Object, Value::integer({Offset}), 1);
 }
 
-static Value addressOf(Memory &Heap, const SideSwitch &Test, Value Object) {
+Value addressOf(Memory &Heap, const SideSwitch &Test, Value Object) {
   return fieldAt(Heap,
                  Test.Global == None
                      ? Object
@@ -17,8 +17,7 @@ static Value addressOf(Memory &Heap, const SideSwitch &Test, Value Object) {
                  Test.Offset);
 }
 
-static Truth outcome(Memory &Heap, State &S, const SideSwitch &Test,
-                     Value Object) {
+Truth outcome(Memory &Heap, State &S, const SideSwitch &Test, Value Object) {
   const Value Flag = Heap.load(S, addressOf(Heap, Test, Object), Test.Ty, 0);
   if (!Flag.isInteger())
     return Truth::Maybe;
@@ -71,9 +70,7 @@ public:
     Memory.Origins |= {Space::Unknown};
     Switches.clear();
   }
-  /// IsComplete if every return of every writer was met.
-  Invariant result(bool IsComplete) const;
-  bool hasOnlyShape() const { return Numbers.size() == 3; }
+  Invariant result() const;
 
 private:
   struct Size {
@@ -247,13 +244,12 @@ void Candidates::meet(const Aftermath &End, State &S, Value Object,
   });
 }
 
-Invariant Candidates::result(bool IsComplete) const {
-  Invariant Holds{.Offset = Pointer.Offset};
-  if (hasOnlyShape() || (IsComplete && AreAllPadded))
+Invariant Candidates::result() const {
+  Invariant Holds{
+      .Offset = Pointer.Offset, .Memory = Memory, .Differences = Differences};
+  // With only a height, a width and a stride, no flag marks the padded objects.
+  if (AreAllPadded || Numbers.size() == 3)
     Holds.Padded = Padded;
-  if (!IsComplete)
-    return Holds;
-  std::tie(Holds.Memory, Holds.Differences) = std::tie(Memory, Differences);
   llvm::append_range(Holds.Unrelated, Unrelated);
   if (Memory.Origins == SpaceSet{})
     Holds.Memory = {};
@@ -291,17 +287,10 @@ std::optional<Invariant> inferInvariant(Summaries &Whole,
     if (IsNumber || Field == PointerField)
       Writers.insert(Stores.begin(), Stores.end());
   }
-  bool IsComplete = Writers.size() <= Limit.FieldWriters &&
-                    Code.seesAllUses(Code.Fields[PointerField]);
+  if (Writers.size() > Limit.FieldWriters)
+    return std::nullopt;
   Candidates Left(Of.Members.at(PointerField), Numbers);
-  unsigned Runs = 0;
   for (const FunctionId Id : Writers) {
-    // One that allocates can still show that the rows are padded.
-    if (!IsComplete &&
-        (!Left.hasOnlyShape() || !Code.Functions[Id].MayGiveGpuMemory ||
-         Runs == Limit.FieldWriters))
-      continue;
-    ++Runs;
     const auto Look = [&](const Aftermath &End) {
       for (const auto &[Field, Objects] : End.Named.Objects)
         for (const Value &Object : Objects)
@@ -320,81 +309,10 @@ std::optional<Invariant> inferInvariant(Summaries &Whole,
               Left.forgetSpace();
           }
     };
-    IsComplete &= Whole.run(Id, Look);
-  }
-  return Left.result(IsComplete);
-}
-
-void Interpreter::assumeInvariant(State &S, int32_t Field, Value Address,
-                                  Value Loaded) {
-  if (Named || !Address.isPointer() || !Loaded.isPointer() ||
-      !Address.Number.isConstant() || !Loaded.Number.is(0))
-    return;
-  // Only where the object is as its last method left it.
-  const Region &Pointee = Heap.region(Loaded.Region);
-  const auto IsUntouched = [&](Value At, int64_t Bytes) {
-    const Value Raw =
-        Heap.peek(Heap.object(S, At.Region), At.Number.Constant, Bytes);
-    return Raw.Kind == ValueKind::Opaque &&
-           Heap.lossOf(S, Raw).Why == LossKind::UnseenCaller;
-  };
-  if (Pointee.Kind != RegionKind::Foreign || !Pointee.IsInferred ||
-      (!Pointee.Origins.has(Space::Device) &&
-       !Pointee.Origins.has(Space::Shared)) ||
-      (!Code.IsWhole && !Code.Fields[Field].Code->IsFileLocal) ||
-      !IsUntouched(Address, PointerType.Bytes))
-    return;
-  const Invariant *Holds = Whole.invariant(Field);
-  if (!Holds)
-    return;
-  const Value Object = fieldAt(Heap, Address, -Holds->Offset);
-  const auto Read = [&](const Member &Each) -> std::optional<Polynomial> {
-    const Value At = fieldAt(Heap, Object, Each.Offset);
-    if (!IsUntouched(At, Each.Ty.Bytes))
+    if (!Whole.run(Id, Look))
       return std::nullopt;
-    const Polynomial Number = Heap.load(S, At, Each.Ty, 0).Number;
-    if (const Symbol Size = Algebra::asSymbol(Number);
-        Size != 0 && Math.info(Size).Name.empty())
-      Math.info(Size).Name = Code.Fields[Each.Field].simpleName();
-    return Number;
-  };
-  const std::optional<SideSwitch> &Test = Holds->Switch;
-  const Truth Chosen =
-      Test && IsUntouched(addressOf(Heap, *Test, Object), Test->Ty.Bytes)
-          ? outcome(Heap, S, *Test, Object)
-          : Truth::Maybe;
-  inferSpace(S, Loaded,
-             Chosen == Truth::Maybe ? Holds->Memory
-                                    : Test->Memory[Chosen == Truth::Yes]);
-  if (const std::optional<PaddedRows> &Rows = Holds->Padded)
-    assumePadded(Heap, S, Loaded.Region,
-                 {Read(Rows->Height), Read(Rows->Width), Read(Rows->Stride)},
-                 Rows->ElementBytes);
-  if (Holds->Scale == 0)
-    return;
-  Polynomial Bytes{Holds->Scale};
-  llvm::SmallVector<Polynomial, 3> Factors;
-  for (const Member &Each : Holds->Factors) {
-    const std::optional<Polynomial> Factor = Read(Each);
-    if (!Factor)
-      return;
-    Bytes = Math.mul(Bytes, Factors.emplace_back(*Factor));
   }
-  Heap.setSize(Loaded.Region, Bytes);
-  if (S.Objects.find(Loaded.Region))
-    Heap.edit(S, Loaded.Region).Bytes = Bytes;
-  for (const Member &Each : Holds->Unrelated)
-    if (const Symbol Chosen =
-            Algebra::asSymbol(Read(Each).value_or(Polynomial())))
-      Math.info(Chosen).IsParameter = true;
-  if (Holds->IsAnyShape && !Holds->Padded)
-    Heap.region(Loaded.Region).Sides = {Factors[0], Factors[1]};
-  for (const auto &[First, Second, Gap] : Holds->Differences)
-    if (const auto A = Read(First), B = Read(Second); A && B && Gap)
-      if (const Polynomial Same =
-              Math.apply(Opcode::Equal, *A, Math.add(*B, {*Gap}));
-          S.Path.holds(Math, Same) == Truth::Maybe)
-        S.Path.assume(Math, Same, true);
+  return Left.result();
 }
 
 } // namespace cublas_lint::flow

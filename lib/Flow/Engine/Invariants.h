@@ -28,6 +28,11 @@ struct SideSwitch {
   std::array<Fact, 2> Memory; ///< If the test is false, and if it is true.
 };
 
+Value fieldAt(Memory &Heap, Value Object, int64_t Offset);
+/// Of the integer that is tested.
+Value addressOf(Memory &Heap, const SideSwitch &Test, Value Object);
+Truth outcome(Memory &Heap, State &S, const SideSwitch &Test, Value Object);
+
 /// `First - Second == Gap`, as a stride is a row count and some padding.
 struct Difference {
   Member First, Second;
@@ -53,8 +58,7 @@ struct Invariant {
   std::optional<PaddedRows> Padded;
 };
 
-/// Only Padded can be known if the field's writers are too many, or one of them
-/// did not end.
+/// Empty if the field's writers are too many, or one of them did not end.
 std::optional<Invariant> inferInvariant(Summaries &Whole, int32_t PointerField);
 
 } // namespace cublas_lint::flow
