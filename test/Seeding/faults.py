@@ -58,8 +58,9 @@ def host_twins(uses: Uses) -> Iterator[Change]:
         name = variable(function, device_path)
         owner = device_path.text.rpartition(name[1])[0]
         # The twin of a field is a field of the same object.
+        scope, host_name = variable(function, host_path)
         if host.text.startswith(owner) and (
-            name[0] or not variable(function, host_path)[0]
+            name[0] or (not scope and host_path.text == owner + host_name)
         ):
             twins[name][host.text.removeprefix(owner)] = None
     for function, path in uses.device_operands():

@@ -41,9 +41,25 @@ void Facts::addRunsWithGpu(const Program &Code) {
   WithGpu = std::move(Switch->WithGpu);
 }
 
+/// Whether the GPU is given a pointer that holds memory of either side.
+static bool usesEitherSide(const PointsTo &Solved) {
+  constexpr uint8_t Device = PointsTo::bit(Space::Device);
+  constexpr uint8_t Both = Device | PointsTo::bit(Space::Host);
+  return llvm::any_of(Solved.Nodes, [](const PointsTo::Node &Each) {
+    return (Each.OwnUses & Device) && (Each.Bits & Both) == Both;
+  });
+}
+
 Facts::Facts(const Program &Code) {
-  addRunsWithGpu(Code);
-  const PointsTo Solved(Code);
+  std::optional<PointsTo> Solved(Code);
+  addAllRuns(Code, *Solved);
+  const bool IsMixed = usesEitherSide(*Solved);
+  Solved.reset();
+  if (IsMixed)
+    addRunsWithGpu(Code);
+}
+
+void Facts::addAllRuns(const Program &Code, const PointsTo &Solved) {
   const auto Record = [&](auto &Table, auto Key, NodeId Id) {
     if (const Fact Found = Solved.fact(Id);
         Found.Origins != SpaceSet{Space::Unknown} || Found.IsHostModeHandle)

@@ -83,6 +83,7 @@ public:
   llvm::MapVector<Site, FunctionId> SoleTargets;
 
 private:
+  void addAllRuns(const Program &Code, const PointsTo &Solved);
   void addRunsWithGpu(const Program &Code);
 
   llvm::BitVector WithGpu;
