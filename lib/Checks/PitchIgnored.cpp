@@ -12,23 +12,42 @@ static bool mentionsPitch(const flow::Algebra &Math, Polynomial P) {
   });
 }
 
-/// A test of the pitch shows that the program has thought of it, and so may a
-/// test that is not seen. One row has no gap that matters.
+/// Whether a method may know that its object has one row, or a width that needs
+/// no padding, as from `columns % 32 == 0` or from a test that is not seen.
+static bool mayKnowOfNoGaps(CublasCall &Call, const flow::Region &Memory) {
+  flow::Algebra &Math = Call.At.Heap.Math;
+  const flow::Conditions &Path = Call.Assumed;
+  const auto [Height, Width] = Memory.Sides;
+  llvm::SmallVector<flow::Symbol> Sizes;
+  for (const Polynomial Each : {Height, Width, Memory.Pitch}) {
+    Math.leaves(Each, Sizes);
+    Math.leaves(Path.resolve(Math, Each), Sizes);
+  }
+  const auto IsComputedFromSize = [&](flow::Symbol Factor) {
+    return Math.info(Factor).Kind == flow::SymbolKind::Derived &&
+           Math.mentions(flow::Algebra::of(Factor), [&](flow::Symbol Each) {
+             return llvm::is_contained(Sizes, Each);
+           });
+  };
+  for (const flow::Conditions::Bound &Test : Call.At.Now.Path.bounds())
+    for (const flow::Term &Each : Math.terms({0, Test.Terms}))
+      if (llvm::any_of(Each.factors(), IsComputedFromSize))
+        return true;
+  return llvm::any_of(Sizes, [&](flow::Symbol Each) {
+    const flow::Range Values = Path.range(Math, flow::Algebra::of(Each));
+    return Math.info(Each).MayBeChecked || Math.info(Each).WasForgotten ||
+           Values.isPoint() || Values.High <= 1;
+  });
+}
+
+/// A test of the pitch shows that the program has thought of it.
 static bool mayHaveGaps(CublasCall &Call, const flow::Region &Memory) {
   flow::Algebra &Math = Call.At.Heap.Math;
-  const bool IsOfClass = !Memory.Sides[0].is(0);
-  const auto MayBeChecked = [&](flow::Symbol Each) {
-    return Math.info(Each).MayBeChecked || Math.info(Each).WasForgotten;
-  };
   return !Math.divideExactly(Memory.RowBytes, UnpaddedRowBytes) &&
-         Call.Assumed.range(Math, Math.sub(Memory.Pitch, Memory.RowBytes))
-                 .High > 0 &&
-         Call.Assumed.holds(Math, Math.apply(flow::Opcode::Equal,
-                                             Memory.RowBytes, Memory.Pitch)) !=
+         Call.Assumed.holds(Math, Math.apply(flow::Opcode::LessEqual,
+                                             Memory.Pitch, Memory.RowBytes)) !=
              Truth::Yes &&
-         !(IsOfClass && (Call.Assumed.range(Math, Memory.Sides[0]).High <= 1 ||
-                         Math.mentions(Memory.Pitch, MayBeChecked) ||
-                         Math.mentions(Memory.Sides[0], MayBeChecked)));
+         (Memory.Sides[0].is(0) || !mayKnowOfNoGaps(Call, Memory));
 }
 
 namespace {

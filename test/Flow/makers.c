@@ -87,3 +87,19 @@ void prepareLate(layer *l) {
   l->weights = deviceFloats(64);
   l->output = deviceFloats(64);
 }
+
+// A field that others change may say how large the buffer is.
+static void forwardGrowing(layer l, cublasHandle_t h) {
+  if (l.inputs < l.batch) {
+    l.output = deviceFloats(l.batch * l.outputs);
+    l.inputs = l.batch;
+  }
+  OK(cublasSscal(h, l.batch * l.outputs, &one, l.output, 1));
+}
+
+layer makeGrowing(int batch, int outputs) {
+  layer l = {.batch = batch, .inputs = 1, .outputs = outputs};
+  l.output = deviceFloats(outputs);
+  l.forward = forwardGrowing;
+  return l;
+}

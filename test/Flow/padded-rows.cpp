@@ -19,6 +19,8 @@ public:
   void scalesAsOneRun(cublasHandle_t h);
   void copiesColumn(cublasHandle_t h, float *y);
   void knowsOfPadding(cublasHandle_t h);
+  void hasRoundWidth(cublasHandle_t h);
+  void addsRow(cublasHandle_t h, const Padded &x);
   void asksForNoPadding(cublasHandle_t h);
   void isSquare(cublasHandle_t h, const float *x, float *y);
 
@@ -78,6 +80,15 @@ void Padded::knowsOfPadding(cublasHandle_t h) {
   if (stride <= cols || rows == 1)
     OK(cublasSscal(h, rows * cols, &one, data, 1));
 }
+void Padded::hasRoundWidth(cublasHandle_t h) {
+  if (cols % 128 == 0)
+    OK(cublasSscal(h, rows * cols, &one, data, 1));
+}
+void Padded::addsRow(cublasHandle_t h, const Padded &x) {
+  if (x.rows != 1 || x.cols != cols || rows != x.rows)
+    abort();
+  OK(cublasSaxpy(h, rows * cols, &one, x.data, 1, data, 1));
+}
 void Padded::asksForNoPadding(cublasHandle_t h) {
   const int width = cols, height = rows, step = stride;
   float *const x = data;
@@ -89,7 +100,7 @@ void Padded::isSquare(cublasHandle_t h, const float *x, float *y) {
   OK(cublasSgemv(h, OP_N, rows, cols, &one, data, stride, x, 1, &zero, y, 1));
 }
 
-// Another field may say which objects are padded.
+// A method may be meant for the objects that have no padding.
 class Either {
 public:
   void resize(int r, int c, bool pad);
@@ -98,16 +109,13 @@ public:
 private:
   float *data = nullptr;
   int rows = 0, cols = 0, stride = 0;
-  bool isPadded = false;
 };
 void Either::resize(int r, int c, bool pad) {
   rows = r;
   cols = c;
-  isPadded = pad;
   stride = pad ? (c + 31) / 32 * 32 : c;
   data = deviceFloats(r * stride);
 }
 void Either::scale(cublasHandle_t h) {
-  if (!isPadded)
-    OK(cublasSscal(h, rows * cols, &one, data, 1));
+  OK(cublasSscal(h, rows * cols, &one, data, 1));
 }

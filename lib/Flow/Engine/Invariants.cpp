@@ -247,8 +247,7 @@ void Candidates::meet(const Aftermath &End, State &S, Value Object,
 Invariant Candidates::result() const {
   Invariant Holds{
       .Offset = Pointer.Offset, .Memory = Memory, .Differences = Differences};
-  // With only a height, a width and a stride, no flag marks the padded objects.
-  if (AreAllPadded || Numbers.size() == 3)
+  if (AreAllPadded)
     Holds.Padded = Padded;
   llvm::append_range(Holds.Unrelated, Unrelated);
   if (Memory.Origins == SpaceSet{})

@@ -53,8 +53,6 @@ struct Invariant {
   std::vector<Difference> Differences;
   /// The fields that a user chooses with no effect on the size.
   std::vector<Member> Unrelated;
-  /// Unlike the rest, this may hold of only some objects. It is then of a class
-  /// whose methods can tell those from the others by these three fields alone.
   std::optional<PaddedRows> Padded;
 };
 

@@ -44,6 +44,13 @@ static bool lasts(Memory &Heap, const State &S, Value Held, bool IsSettled) {
          (IsSettled || !Bytes->isConstant());
 }
 
+/// A number that is not kept may say how large a buffer is that is kept, as a
+/// capacity does. So a caller is not free to choose it.
+static Value lostNumber(Algebra &Math) {
+  const auto Blame = Math.losing(LossKind::Untracked);
+  return Value::integer(Math.fresh(SymbolKind::Blurred));
+}
+
 /// False if no buffer is left.
 bool Interpreter::keepSizes(const Class &Of, State &S) {
   const auto Blame = Math.losing(LossKind::UnseenCaller);
@@ -57,10 +64,12 @@ bool Interpreter::keepSizes(const Class &Of, State &S) {
         });
     if (Each.Ty.Bytes <= 0)
       continue;
-    if (const Value Held =
-            Heap.peek(Heap.object(S, Self.Region), Each.Offset, Each.Ty.Bytes);
-        lasts(Heap, S, Held, IsSettled))
+    const Value Held =
+        Heap.peek(Heap.object(S, Self.Region), Each.Offset, Each.Ty.Bytes);
+    if (lasts(Heap, S, Held, IsSettled))
       Kept.push_back({Each.Offset, Each.Ty.Bytes, Held});
+    else if (Held.isInteger() && !Each.Ty.isPointer())
+      Kept.push_back({Each.Offset, Each.Ty.Bytes, lostNumber(Math)});
   }
   S.Result = {};
   Heap.clobber(S, Self, {.Keeps = false, .Leaves = SymbolKind::Unknown});
