@@ -206,12 +206,11 @@ private:
   }
 
   /// Runs a few tasks at a time, to see whether they are costly.
-  void run(std::vector<Task> Wave) {
+  void run(llvm::ArrayRef<Task> Wave) {
     std::vector<const TaskResult *> Results;
     while (Results.size() != Wave.size()) {
-      const llvm::MutableArrayRef<Task> Next =
-          llvm::MutableArrayRef(Wave)
-              .drop_front(Results.size())
+      std::vector<Task> Next =
+          Wave.drop_front(Results.size())
               .take_front(std::max(Limit.CostlyEntries, 1U));
       for (Task &Work : Next)
         Work.IsHurried =
