@@ -95,11 +95,13 @@ static SwitchTests testsIn(const LinkedFunction &In) {
   return Found;
 }
 
-/// The instructions that can run if all the Tests have this Result.
-static llvm::BitVector
-reachable(const Body &In, llvm::ArrayRef<SwitchTest> Tests, bool Result) {
+/// The instructions that can run from Start on, if all the Tests have this
+/// Result.
+static llvm::BitVector reachable(const Body &In,
+                                 llvm::ArrayRef<SwitchTest> Tests, bool Result,
+                                 int32_t Start = 0) {
   llvm::BitVector Seen(In.Code.size());
-  for (llvm::SmallVector<int32_t> Work{0}; !Work.empty();) {
+  for (llvm::SmallVector<int32_t> Work{Start}; !Work.empty();) {
     const int32_t At = Work.pop_back_val();
     if (At == None || std::cmp_equal(At, In.Code.size()) || Seen[At])
       continue;
@@ -128,6 +130,17 @@ static llvm::BitVector needing(const Body &In, llvm::ArrayRef<SwitchTest> Tests,
   return Only.reset(reachable(In, Tests, !Result));
 }
 
+/// Whether the function goes on with this Result. It does not after a failed
+/// check, such as that of `cudaGetLastError()`.
+static bool accepts(const Body &In, llvm::ArrayRef<SwitchTest> Tests,
+                    bool Result) {
+  const llvm::BitVector Rest =
+      reachable(In, Tests, Result, Tests.front().Position);
+  return llvm::any_of(Rest.set_bits(), [&](unsigned At) {
+    return In.Code[At].Op == Opcode::Return;
+  });
+}
+
 static bool computes(const Program &Code, const LinkedFunction &In,
                      const llvm::BitVector &Part) {
   return llvm::any_of(Part.set_bits(), [&](unsigned At) {
@@ -150,7 +163,8 @@ static std::optional<std::pair<Spelling, bool>> elect(const Program &Code) {
       continue;
     for (const auto &[Text, Tests] : testsIn(Each))
       for (const bool Result : {false, true})
-        if (computes(Code, Each, needing(Each.body(), Tests, Result))) {
+        if (computes(Code, Each, needing(Each.body(), Tests, Result)) &&
+            accepts(Each.body(), Tests, !Result)) {
           ++Majorities[{Text, Result}];
           --Majorities[{Text, !Result}];
         }
