@@ -103,13 +103,13 @@ alwaysExceeds(CublasCall &Call, llvm::ArrayRef<Polynomial> Excesses,
 
 std::optional<Assignment> overrunsForAllSizes(CublasCall &Call,
                                               const Access &Operand,
-                                              Polynomial Offset,
-                                              Polynomial Size) {
+                                              Polynomial End, Polynomial Size) {
   Algebra &Math = Call.At.Heap.Math;
   const auto Number = [&](const api::Formula *Node) {
     return Call.Assumed.resolve(Math, Call.number(Node).value_or(Polynomial()));
   };
-  Size = Call.Assumed.resolve(Math, Size);
+  if (Size.isConstant())
+    return std::nullopt;
   // A step that only a caller gives is usually that of packed data.
   llvm::SmallVector<Symbol> Counts;
   Math.leaves(Size, Counts);
@@ -122,10 +122,6 @@ std::optional<Assignment> overrunsForAllSizes(CublasCall &Call,
           return !llvm::is_contained(Counts, Each);
         }))
       return std::nullopt;
-  if (Size.isConstant())
-    return std::nullopt;
-  const Polynomial End =
-      Call.Assumed.resolve(Math, Math.add(Offset, *Call.bytes(Operand)));
   return alwaysExceeds(Call, Math.sub(End, Size), {1}, [&](Symbol Each) {
     return isCallersChoice(Math, Each) && Math.info(Each).IsParameter;
   });

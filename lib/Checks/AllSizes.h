@@ -14,11 +14,12 @@ namespace cublas_lint::checks {
 /// do. `m*n > 0` leaves each free.
 bool tiesSizes(const flow::Algebra &Math, const flow::Conditions::Bound &Test);
 
-/// The smallest choice that was tried, if Operand ends past Size bytes for all
-/// sizes above 1, on the last turn of each loop. It starts at Offset.
+/// The smallest choice that was tried, if Operand's End is past Size for all
+/// sizes above 1, on the last turn of each loop. Both are in bytes, and
+/// resolved.
 std::optional<flow::Assignment> overrunsForAllSizes(CublasCall &Call,
                                                     const Access &Operand,
-                                                    Polynomial Offset,
+                                                    Polynomial End,
                                                     Polynomial Size);
 
 /// Whether the call is rejected, or overruns an operand, whenever A and B

@@ -96,15 +96,15 @@ static void checkBackwardBatches(CublasCall &Call, Access &Operand,
 static void checkAllSizes(CublasCall &Call, Access &Operand, Polynomial Offset,
                           Polynomial Size, Suspicions &Found) {
   flow::Algebra &Math = Call.At.Heap.Math;
+  const Polynomial Last =
+      Call.Assumed.resolve(Math, Math.add(Offset, *Call.bytes(Operand)));
+  Size = Call.Assumed.resolve(Math, Size);
   const std::optional<flow::Assignment> Values =
-      overrunsForAllSizes(Call, Operand, Offset, Size);
+      overrunsForAllSizes(Call, Operand, Last, Size);
   if (!Values)
     return;
-  const std::optional<int64_t> End = Math.evaluate(
-      Call.Assumed.resolve(Math, Math.add(Offset, *Call.bytes(Operand))),
-      *Values);
-  const std::optional<int64_t> Held =
-      Math.evaluate(Call.Assumed.resolve(Math, Size), *Values);
+  const std::optional<int64_t> End = Math.evaluate(Last, *Values);
+  const std::optional<int64_t> Held = Math.evaluate(Size, *Values);
   if (!End || !Held)
     return;
   flow::Suspicion &Made = reportOn(

@@ -59,9 +59,9 @@ std::optional<bool> armPastSetup(const Program &Code, const LinkedFunction &In,
     }
     return false;
   };
-  return SetsUp(Branch.Target) == SetsUp(Branch.Index)
-             ? std::nullopt
-             : std::optional(SetsUp(Branch.Index));
+  const bool IfFalse = SetsUp(Branch.Index);
+  return SetsUp(Branch.Target) == IfFalse ? std::nullopt
+                                          : std::optional(IfFalse);
 }
 
 bool EarlyExits::isWork(const LinkedFunction &In,

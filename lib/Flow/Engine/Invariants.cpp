@@ -155,10 +155,12 @@ void Candidates::meetSizes(flow::Memory &Heap, State &S, Value Object,
   keepDifferences([&](const Difference &Each) {
     return std::optional(Math.sub(Values[Each.First], Values[Each.Second]));
   });
-  const std::optional<PaddedRows> Rows = findPaddedRows(Heap, S, Held, Values);
-  if (!Padded)
+  if (AreAllPadded) {
+    const std::optional<PaddedRows> Rows =
+        findPaddedRows(Heap, S, Held, Values);
+    AreAllPadded = Rows && (!Padded || Rows == Padded);
     Padded = Rows;
-  AreAllPadded &= Rows && Rows == Padded;
+  }
   const std::optional<Polynomial> Bytes = Heap.sizeFromStart(S, Held);
   if (!Bytes)
     return Sizes.clear();

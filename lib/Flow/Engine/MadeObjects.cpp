@@ -83,12 +83,14 @@ bool Interpreter::keepSizes(const Class &Of, State &S) {
 bool Interpreter::make(FunctionId Maker, FunctionId Stored) {
   const std::optional<Binding> Tie =
       bindingOf(Whole.Layouts, Code.Functions[Maker], Stored, Code);
+  if (!Tie)
+    return false;
   const Coverage Before = std::exchange(Covered, Coverage());
   const llvm::scope_exit Restore([&] { Covered = Before; });
   Instance = {.States = {State::ofUnseenCaller()},
               .StepsLeft = Limit.InstanceSteps};
   Batch Returned = start(Maker);
-  if (!Tie || IsAborted || ranOutOfSteps())
+  if (IsAborted || ranOutOfSteps())
     return false;
   Batch Built;
   for (State &S : Returned) {

@@ -28,7 +28,7 @@ static llvm::StringSet<> sharedSignatures(const Program &Code) {
 }
 
 /// The switch may be something else than it seems, so it only ever shows that
-/// memory is the GPU's, and never that a call is wrong.
+/// memory is the GPU's, and never that it is the host's.
 void Facts::addRunsWithGpu(const Program &Code) {
   std::optional<GpuSwitch> Switch = findGpuSwitch(Code);
   if (!Switch)
